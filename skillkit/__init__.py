@@ -1,0 +1,1 @@
+"""Learn how a language model calls functions."""
