@@ -1,0 +1,1 @@
+"""Choose which skills to offer: routing, plans, the token budget and the lint."""

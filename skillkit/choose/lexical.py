@@ -1,0 +1,68 @@
+"""Find skills by the words that they share with a question (BM25)."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from tantivy import Document, Index, Occur, Query, SchemaBuilder
+
+from skillkit.choose.words import terms
+from skillkit.define.skill import Skill
+
+# How much a shared word counts, by where the skill has it.
+WEIGHTS = {"declared": 1.0, "name": 0.4, "everything": 1.0}
+
+
+def schema_text(schema: Any) -> Iterator[str]:
+    """The names, descriptions and choices in a JSON Schema, at any depth."""
+    if isinstance(schema, list):
+        for part in schema:
+            yield from schema_text(part)
+    elif isinstance(schema, dict):
+        yield str(schema.get("description", ""))
+        yield from map(str, schema.get("enum") or ())
+        for name, part in {**schema.get("properties", {}), **schema.get("$defs", {})}.items():
+            yield name
+            yield from schema_text(part)
+        for key in ("items", "anyOf", "oneOf", "allOf"):
+            yield from schema_text(schema.get(key))
+
+
+def fields(skill: Skill) -> dict[str, str]:
+    declared = " ".join([skill.domain, *skill.keywords])
+    everything = [declared, skill.name, skill.description, *schema_text(skill.parameters)]
+    return {"declared": declared, "name": skill.name, "everything": " ".join(everything)}
+
+
+class WordIndex:
+    """A search index in memory, with one document for each skill."""
+
+    def __init__(self, skills: Sequence[Skill]) -> None:
+        builder = SchemaBuilder()
+        for field in WEIGHTS:
+            builder.add_text_field(field, tokenizer_name="whitespace", index_option="freq")
+        self.schema = builder.add_unsigned_field("position", fast=True).build()
+        index = Index(self.schema)
+        index.config_reader("manual")
+        with index.writer(num_threads=1) as writer:
+            for position, skill in enumerate(skills):
+                texts = {field: " ".join(terms(text)) for field, text in fields(skill).items()}
+                document = Document(**texts)
+                document.add_unsigned("position", position)
+                writer.add_document(document)
+        index.reload()
+        self.searcher = index.searcher()
+
+    def scores(self, words: Mapping[str, float], limit: int) -> dict[int, float]:
+        """The positions of the skills that best match these weighted terms, with their scores."""
+        clauses = [
+            Query.boost_query(Query.term_query(self.schema, field, word, "freq"), weight * boost)
+            for word, weight in words.items()
+            for field, boost in WEIGHTS.items()
+            if self.searcher.doc_freq(field, word)
+        ]
+        if not clauses:
+            return {}
+        query = Query.boolean_query([(Occur.Should, clause) for clause in clauses])
+        hits = self.searcher.search(query, limit, count=False).hits
+        positions: Any = self.searcher.fast_field_values("position", [at for _, at in hits])
+        return {position: score for position, (score, _) in zip(positions, hits, strict=True)}

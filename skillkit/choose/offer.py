@@ -1,0 +1,113 @@
+"""Decide which skills the next request offers, and let the model search for the rest."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from skillkit.choose.tokens import count_tokens, definition_tokens, fits
+from skillkit.define.skill import Skill
+from skillkit.record import Json
+
+if TYPE_CHECKING:
+    from skillkit.choose.router import Router
+
+SEARCH = "search_skills"
+OFFERED = 8  # skills chosen for the question
+FOUND = 5  # skills that one search adds
+RECALLED = 3  # skills kept for each of the last few things said
+# Limits in tokens: on offering every skill, and on naming them in a description or in a result.
+EVERYTHING, SHORT_LIST, LONG_LIST = 5000, 400, 2000
+
+
+def offer(router: Router, allowed: Mapping[str, Skill], messages: list[Json]) -> list[Skill]:
+    """The skills for the next request. Within a run the list only grows at its end."""
+    asked = [at for at, message in enumerate(messages) if message.get("role") == "user"]
+    start = asked[-1] if asked else 0
+    question, earlier = text_of(messages[start]) if asked else "", messages[:start]
+
+    matched = router.matches(question, OFFERED, allowed)
+    # "And B0012?" or "Yes, do" means what was used or talked about before.
+    kept = [*used(router, allowed, earlier), *recalled(router, allowed, earlier)]
+    chosen = router.fill(matched, OFFERED, allowed) if matched or not kept else []
+    if not chosen + kept or router.may_miss(question, allowed, follow_up=bool(kept)):
+        if fits(map(definition_tokens, allowed.values()), EVERYTHING):
+            kept += allowed.values()
+        else:
+            kept += router.matches(question, 2 * OFFERED, allowed)
+    names = [skill.name for skill in [*chosen, *kept, *used(router, allowed, messages[start:])]]
+    return with_requirements(names, allowed)
+
+
+def text_of(message: Json) -> str:
+    content = message.get("content") or ""
+    if isinstance(content, str):
+        return content
+    return " ".join(part.get("text", "") for part in content)
+
+
+def recalled(router: Router, allowed: Mapping[str, Skill], earlier: list[Json]) -> Iterator[Skill]:
+    """The best skills for the last two questions and their answers."""
+    said = [text_of(message) for message in earlier if message.get("role") in ("user", "assistant")]
+    for text in reversed([text for text in said if text][-4:]):
+        yield from router.matches(text, RECALLED, allowed)
+
+
+def used(router: Router, allowed: Mapping[str, Skill], messages: list[Json]) -> Iterator[Skill]:
+    """The skills that these messages called, or found by a search."""
+    for message in messages:
+        for call in message.get("tool_calls") or ():
+            function = call["function"]
+            if function["name"] in allowed:
+                yield allowed[function["name"]]
+            elif function["name"] == SEARCH:
+                # Searching again is quick, and works even if the result was cut or summarised.
+                yield from router.matches(query_of(function), FOUND, allowed)
+
+
+def query_of(function: Json) -> str:
+    try:
+        return str(json.loads(function["arguments"])["query"])
+    except (ValueError, TypeError, KeyError):  # the call was refused, so it found nothing
+        return ""
+
+
+def with_requirements(names: Iterable[str], allowed: Mapping[str, Skill]) -> list[Skill]:
+    """Each skill once, followed by those that must run before it."""
+    offered: dict[str, Skill] = {}
+    waiting = list(names)[::-1]
+    while waiting:
+        name = waiting.pop()
+        if name in allowed and name not in offered:
+            offered[name] = allowed[name]
+            waiting += allowed[name].requires
+    return list(offered.values())
+
+
+def catalogue(allowed: Mapping[str, Skill], limit: int) -> str:
+    """What exists, within a limit of tokens: every name if they fit, else the main domains."""
+    if fits((count_tokens(f"{name}, ") for name in allowed), limit):
+        return f"The skills are: {', '.join(allowed)}."
+    topics = Counter(skill.domain or skill.name for skill in allowed.values())
+    some = ", ".join(topic for topic, _ in topics.most_common(limit // 20))
+    return f"There are {len(allowed)} skills, including: {some}."
+
+
+def search_skill(router: Router, allowed: Mapping[str, Skill]) -> Skill:
+    """The skill by which the model finds those that it wasn't offered."""
+
+    def search_skills(query: str) -> str:
+        if found := router.matches(query, FOUND, allowed):
+            lines = [f"{skill.name}: {skill.description}" for skill in found]
+            return "\n".join(["You can now call:", *lines])
+        return f"Nothing matched. Search for one of these. {catalogue(allowed, LONG_LIST)}"
+
+    query = {"type": "string", "description": "A skill's name, or a few words for the task."}
+    definition = {
+        "name": SEARCH,
+        "description": f"Find more skills when none here fits. {catalogue(allowed, SHORT_LIST)}",
+        "parameters": {"type": "object", "properties": {"query": query}, "required": ["query"]},
+    }
+    return Skill.from_dict(definition, search_skills, kind="read")
