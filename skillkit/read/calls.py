@@ -1,0 +1,42 @@
+"""Make a Call from a name and arguments, however they arrived."""
+
+import json
+import re
+from collections.abc import Collection
+from typing import Any
+
+from skillkit.read.values import Unreadable, read_arguments
+from skillkit.record import Call
+
+MAX_CALLS = 512
+# A namespace before a name, and a counter or control token after it, are the model's own.
+DECORATED = re.compile(
+    r"\s*(?:(?:functions?|tools?|default_api)[.:/])?([^\s<:(]*)(?::\d+|\(\))?\s*"
+)
+
+
+def make_call(name: str, sent: Any, names: Collection[str], source: str = "native") -> Call:
+    """A call that is ready to be checked, or one whose `error` says why it can't be read."""
+    call = Call(name, source=source)
+    bare = None if name in names else DECORATED.fullmatch(name.partition("<")[0])
+    if bare and bare[1] in names:
+        call.name = bare[1]
+        call.mended.append(f"read the name {name!r} as {call.name!r}")
+    try:
+        call.raw = sent if isinstance(sent, str) else json.dumps(sent, ensure_ascii=False)
+        call.arguments = read_arguments(call.raw, call.mended)
+        if "\\ud" in call.raw.lower() or not call.raw.isascii():
+            json.dumps(call.arguments, ensure_ascii=False).encode()
+    except UnicodeError:
+        refuse(call, "a string holds half of a Unicode surrogate pair")
+    except RecursionError:
+        refuse(call, "it is nested too deeply")
+    except Unreadable as reason:
+        refuse(call, str(reason))
+    return call
+
+
+def refuse(call: Call, reason: str) -> Call:
+    call.error = f"The call could not be read and was not run: {reason}. Send it again, whole."
+    call.check, call.arguments, call.mended = "read", {}, []
+    return call

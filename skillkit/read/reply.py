@@ -1,0 +1,161 @@
+"""Read a server's response into an answer or calls, and write it back for the history."""
+
+import json
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from skillkit.errors import ModelError
+from skillkit.read.calls import MAX_CALLS, make_call, refuse
+from skillkit.record import Call, Json
+
+MAX_CHARACTERS = 1_000_000
+# Any other reason, such as "length", means that the model had more to write.
+FINISHED = ("", "stop", "tool_calls", "function_call", "tool_use", "end_turn", "eos", "eos_token")
+# What a server may send with a message or a call, and then wants back.
+REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_text")
+ECHO_FIELDS = (
+    *REASONING_FIELDS,
+    *("reasoning_details", "reasoning_opaque", "extra_content", "thought_signature"),
+)
+
+
+@dataclass
+class Reply:
+    """What the model said: an answer, or calls with perhaps a few words before them."""
+
+    text: str = ""
+    reasoning: str = ""
+    calls: list[Call] = field(default_factory=list)
+    echo: Json = field(default_factory=dict)
+    finish_reason: str = ""
+
+
+def read_reply(response: Json, names: Collection[str], *, used_ids: Collection[str] = ()) -> Reply:
+    """Read a response. `names` are the skills on offer; with none, text is never a call."""
+    choice = first(response.get("choices"))
+    message = first(choice.get("message"))
+    text, thinking = split_content(message.get("content"))
+    reply = Reply(echo=echo_of(message), finish_reason=string(choice.get("finish_reason")))
+    entries = objects(message.get("tool_calls")) or objects(message.get("function_call"))
+    check_size(len(text), len(entries))
+    reply.calls = [native_call(entry, names) for entry in entries]
+    if entries and not reply.calls[-1].arguments and reply.finish_reason.lower() not in FINISHED:
+        refuse(reply.calls[-1], "it was cut off")  # its arguments may have been still to come
+
+    thought = ""
+    if text:
+        from skillkit.read.text import read_text  # its patterns are compiled on first use
+
+        reply.text, thought, written = read_text(text, names)
+        check_size(0, len(written))
+        reply.calls = reply.calls or written  # a server that found calls may leave their text too
+    reply.text = reply.text or string(message.get("refusal"))
+    reply.reasoning = reasoning_of(message) or thinking or thought
+    if not reply.text and not reply.calls:
+        raise ModelError(why_empty(reply, response.get("error") or choice.get("error")))
+    reply.calls = with_unique_ids(reply.calls, used_ids)
+    return reply
+
+
+def as_message(reply: Reply) -> Json:
+    """The reply as an assistant message that a strict provider accepts."""
+    message: Json = {"role": "assistant", "content": reply.text or None, **reply.echo}
+    if reply.calls:
+        message["tool_calls"] = [
+            {
+                "id": call.id,
+                "type": "function",
+                "function": {
+                    "name": re.sub(r"[^A-Za-z0-9_-]", "_", call.name[:64]) or "unknown",
+                    "arguments": json.dumps(call.arguments, ensure_ascii=False),
+                },
+                **call.echo,
+            }
+            for call in reply.calls
+        ]
+    return message
+
+
+def native_call(entry: Json, names: Collection[str]) -> Call:
+    function = first(entry.get("function")) or entry  # the legacy form has no wrapper
+    sent = function.get("arguments")
+    check_size(len(string(sent)))
+    call = make_call(string(function.get("name")), sent, names)
+    if isinstance(sent, dict) and not call.error:
+        call.mended.append("took an object in place of a JSON string")
+    call.id, call.echo = string(entry.get("id")), echo_of(entry)
+    return call
+
+
+def with_unique_ids(calls: list[Call], used_ids: Collection[str]) -> list[Call]:
+    """Drop a call that was sent twice under one id, and replace empty or repeated ids."""
+    distinct: dict[object, Call] = {}
+    for place, call in enumerate(calls):
+        distinct.setdefault((call.id or place, call.name, call.raw), call)
+    taken, sent = set(used_ids), {call.id for call in calls}
+    fresh = (f"call{number:05}" for number in count(1))  # Mistral takes just 9 letters or digits
+    for call in distinct.values():
+        if not call.id or call.id in taken:
+            call.id = next(id_ for id_ in fresh if id_ not in taken and id_ not in sent)
+        taken.add(call.id)
+    return list(distinct.values())
+
+
+def split_content(content: Any) -> tuple[str, str]:
+    """(text, thinking) of a message's content, which may be a list of parts."""
+    if isinstance(content, str):
+        return content, ""
+    text, thinking = [], []
+    for part in content if isinstance(content, list) else [content]:
+        fields = first(part)
+        if fields.get("type") in ("thinking", "reasoning"):
+            inner = fields.get("thinking") or fields.get("text")
+            thinking += [string(inner), *(string(piece.get("text")) for piece in objects(inner))]
+        else:
+            text.append(string(fields.get("text") or fields.get("refusal") or part))
+    return "".join(text), "".join(thinking)
+
+
+def reasoning_of(message: Json) -> str:
+    for name in REASONING_FIELDS:
+        if reasoning := string(message.get(name)):
+            return reasoning
+    details = objects(message.get("reasoning_details"))
+    return "".join(string(detail.get("text") or detail.get("summary")) for detail in details)
+
+
+def echo_of(fields: Json) -> Json:
+    return {name: fields[name] for name in ECHO_FIELDS if fields.get(name) is not None}
+
+
+def why_empty(reply: Reply, error: Any) -> str:
+    what = "thinking but no answer" if reply.reasoning else "an empty reply"
+    said = f" The server said: {str(first(error).get('message', error))[:300]}" if error else ""
+    advice = "Allow it more tokens." if reply.finish_reason == "length" else "Try again."
+    return f"The model sent {what} (finish reason: {reply.finish_reason or 'none'}). {advice}{said}"
+
+
+def check_size(characters: int, calls: int = 0) -> None:
+    if characters > MAX_CHARACTERS:
+        raise ModelError(f"The reply is over the limit of {MAX_CHARACTERS:,} characters.")
+    if calls > MAX_CALLS:
+        raise ModelError(f"The reply is over the limit of {MAX_CALLS} calls.")
+
+
+# A server's JSON is not validated, so a field of the wrong type counts as missing.
+
+
+def string(value: Any) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def objects(value: Any) -> list[Json]:
+    items = value if isinstance(value, list) else [value]
+    return [item for item in items if item and isinstance(item, dict)]
+
+
+def first(value: Any) -> Json:
+    return value if isinstance(value, dict) else next(iter(objects(value)), {})

@@ -1,0 +1,137 @@
+"""Read a streamed reply: show its words as they come, and rebuild the whole response."""
+
+import re
+from collections.abc import Collection
+
+from skillkit.read.formats import CLOSER, OPENER
+from skillkit.read.fragments import join_calls
+from skillkit.read.reply import (
+    FINISHED,
+    REASONING_FIELDS,
+    check_size,
+    echo_of,
+    first,
+    objects,
+    split_content,
+    string,
+)
+from skillkit.read.text import FRAME, THINK, THINK_END, UNMARKED
+from skillkit.record import Json
+
+MARKERS = "|".join(marker.pattern for marker in (THINK, THINK_END, OPENER, CLOSER))
+SUSPECT = re.compile(
+    rf"(?:```(?:json|xml)?\s{{0,20}})?(?:{MARKERS}|{FRAME}|<answer>|{UNMARKED})", re.M
+)
+# The end of a text, when more characters could turn it into a marker or the start of a call.
+UNDECIDED = re.compile(
+    r"(?:(?:[<\[{｛◁]|```|\bto=)(?:[!-~｜▁｛]| (?=to?\b|n|DSML|[|｜<]|calls|inv|\Z))*+\s*[{｛]?"
+    r"|^\[?[\w.:-]++\s?(?:[<\[][\w:]*+)?|`++|\bto?)?\s*\Z",
+    re.M | re.A,
+)
+
+
+class StreamReader:
+    """Feed it each chunk of one reply, then ask for the response."""
+
+    def __init__(self, names: Collection[str]) -> None:
+        self.names, self.screen = names, Screen(names)
+        self.head: Json = {}
+        self.deltas: list[Json] = []
+        self.finish_reason = "interrupted"  # until the server says otherwise
+        self.size = 0
+
+    def feed(self, chunk: Json) -> str:
+        """Take in one chunk, and return the text that is now safe to show."""
+        self.head |= {key: value for key, value in chunk.items() if value}
+        choice = first(chunk.get("choices"))
+        self.finish_reason = string(choice.get("finish_reason")) or self.finish_reason
+        delta = first(choice.get("delta"))
+        self.deltas.append(delta)
+        text = split_content(delta.get("content") or "")[0]
+        self.size += len(text) or 1
+        check_size(self.size)
+        return self.screen.feed(text) if text else ""
+
+    def response(self) -> Json:
+        """The response as if it had not been streamed."""
+        message: Json = {"role": "assistant"}
+        fragments: list[Json] = []
+        for delta in self.deltas:
+            message |= echo_of(delta)
+            legacy = [{"function": function} for function in objects(delta.get("function_call"))]
+            fragments += objects(delta.get("tool_calls")) or legacy
+        for name in (*REASONING_FIELDS, "refusal"):
+            if pieces := [d[name] for d in self.deltas if isinstance(d.get(name), str)]:
+                message[name] = "".join(pieces)
+        if "reasoning_details" in message:
+            message["reasoning_details"] = join_details(self.deltas)
+        parts = [split_content(delta["content"]) for delta in self.deltas if delta.get("content")]
+        text, thinking = "".join(part[0] for part in parts), "".join(part[1] for part in parts)
+        message["content"] = text or None
+        if thinking:
+            thought = {"type": "thinking", "thinking": thinking}
+            message["content"] = [thought, {"type": "text", "text": text}]
+        if fragments:
+            finished = self.finish_reason.lower() in FINISHED
+            message["tool_calls"] = join_calls(fragments, self.names, finished)
+        choice = {"index": 0, "message": message, "finish_reason": self.finish_reason}
+        return self.head | {"object": "chat.completion", "choices": [choice]}
+
+
+def join_details(deltas: list[Json]) -> list[Json]:
+    """OpenRouter's reasoning blocks, each whole again: a signature covers the whole text."""
+    blocks: dict[str, list[Json]] = {}
+    for delta in deltas:
+        for piece in objects(delta.get("reasoning_details")):
+            key = repr((piece.get("type"), piece.get("index"), piece.get("data")))
+            blocks.setdefault(key, []).append(piece)
+    joined = []
+    for pieces in blocks.values():
+        block = pieces[0] | {
+            key: value for piece in pieces for key, value in piece.items() if value
+        }
+        for name in block.keys() & {"text", "summary"}:
+            block[name] = "".join(string(piece.get(name)) for piece in pieces)
+        joined.append(block)
+    return joined
+
+
+class Screen:
+    """Lets words through until something may be a call; only the whole reply can tell if it is."""
+
+    def __init__(self, names: Collection[str]) -> None:
+        self.names = names
+        self.held = "\n"  # the last character shown, then what has not been
+        self.started = self.thinking = self.closed = False
+
+    def feed(self, piece: str) -> str:
+        if self.closed:
+            return ""
+        text = self.held + piece
+        if not self.started and not self.thinking:
+            text = "\n" + text.lstrip()
+            self.thinking = bool(THINK.match(text, 1))
+        if self.thinking:
+            if not (closed := THINK_END.search(text)):
+                self.held = text[-40:]  # enough for a marker that is split between pieces
+                return ""
+            self.held, self.thinking = "\n", False
+            return self.feed(text[closed.end() :])
+        end = self.first_suspect(text)
+        if end is None:
+            undecided = UNDECIDED.search(text, max(1, len(text) - 200))
+            end = undecided.start() if undecided else len(text)
+        else:
+            self.closed = True
+        shown = text[1:end].rstrip()
+        self.held = text[len(shown) :]
+        self.closed |= len(self.held) > 1000
+        self.started |= bool(shown)
+        return shown
+
+    def first_suspect(self, text: str) -> int | None:
+        for mark in SUSPECT.finditer(text, 1):
+            name = mark["name"]
+            if not name or name.rpartition(".")[2] in self.names:
+                return mark.start()
+        return None
