@@ -1,0 +1,1 @@
+"""Ask the model: which endpoint, by which rules, live or from a recording."""
