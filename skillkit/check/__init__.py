@@ -1,0 +1,1 @@
+"""Check what goes into a skill and what comes out of it."""

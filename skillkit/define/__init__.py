@@ -1,0 +1,1 @@
+"""Define a skill: from a function, a definition, a file or a service."""

@@ -1,0 +1,214 @@
+"""A skill: a function, what the model is told about it, and the terms on which it runs."""
+
+import copy
+import json
+import re
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, field, fields
+from functools import cached_property, partial
+from types import MethodType
+from typing import Any, Literal, overload
+
+from skillkit.define.caller import Caller, as_names
+from skillkit.define.definition import read_definition
+from skillkit.define.hints import Hints
+from skillkit.define.schema import standard
+from skillkit.define.signature import Parameter, Signature, has_default, layers
+from skillkit.errors import CallError, DefinitionError
+from skillkit.record import Json
+
+Function = Callable[..., Any]
+TIMEOUTS = {"read": 8.0, "write": 15.0}
+
+
+@dataclass(eq=False, repr=False)
+class Skill:
+    """One thing that a model may ask for. Make it with `@skill` or `Skill.from_dict`."""
+
+    function: Function
+    _: KW_ONLY
+    name: str = ""
+    description: str = None  # type: ignore[assignment]  # the docstring's, unless given
+    schema: Json | None = None  # the parameters as written; without it, type hints decide
+    kind: Literal["read", "write"] = "write"
+    timeout: float = None  # type: ignore[assignment]  # the kind's, unless given
+    idempotent: bool = False
+    domain: str = ""
+    keywords: tuple[str, ...] = ()
+    requires: tuple[str, ...] = ()
+    permission: str | None = None
+    allow: Callable[[Any, Json], bool] | None = None
+    rules: tuple[Callable[[Json], Any], ...] = ()
+    approval: bool | Callable[[Json], bool] = False
+    sensitive: tuple[str, ...] = ()
+    synonyms: dict[str, Json] = field(default_factory=dict)
+    summarize: Callable[[Any], Any] | None = None
+    returns: Json | None = None
+    error_handling: Json = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.signature = signature = Signature(self.function)
+        self.name = str(self.name or signature.name).replace(".", "_")
+        if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", self.name):
+            raise DefinitionError(
+                f"Providers refuse the name {self.name!r}. Give one of up to 64 ASCII letters, "
+                'digits, _ or -, as in skill(function, name="get_stock").'
+            )
+        if self.description is None:
+            self.description, _ = signature.read_docstring()
+        self._check_options()
+        self.hints = Hints(signature) if self.schema is None else None
+        if self.schema is not None:
+            signature.check_fits(self.name, self.schema)
+        for name, words in self.synonyms.items():
+            if name not in self.parameters["properties"] or not isinstance(words, dict):
+                raise DefinitionError(
+                    f"{self.name}: synonyms are {{parameter: {{word: value}}}}, which {name!r} "
+                    f"is not. The parameters are {', '.join(self.parameters['properties'])}."
+                )
+        # So that help(), inspect and pickle see the function.
+        self.__wrapped__, self.__name__, self.__doc__ = self.function, self.name, signature.doc
+
+    def _check_options(self) -> None:
+        if self.kind not in ("read", "write"):
+            raise DefinitionError(f'{self.name}: kind is "read" or "write", not {self.kind!r}.')
+        if self.timeout is None:
+            self.timeout = TIMEOUTS[self.kind]
+        for option, (wanted, is_valid) in OPTIONS.items():
+            if not is_valid(value := getattr(self, option)):
+                raise DefinitionError(f"{self.name}: {option} must be {wanted}, not {value!r:.60}.")
+        self.keywords, self.sensitive = as_names(self.keywords), as_names(self.sensitive)
+        self.requires = tuple(name.replace(".", "_") for name in as_names(self.requires))
+        self.rules = (self.rules,) if callable(self.rules) else tuple(self.rules)
+        if self.returns is not None:
+            written = {"type": self.returns} if isinstance(self.returns, str) else self.returns
+            self.returns = standard(written, f"{self.name}: return_value")
+
+    @classmethod
+    def from_dict(
+        cls, definition: Json | str, function: Function | None = None, **options: Any
+    ) -> "Skill":
+        """A skill from a written definition: a dict, or JSON text that may have comments."""
+        if isinstance(definition, str):
+            from skillkit.define.formats import parse_json
+
+            definition = parse_json(definition)
+        given = read_definition(definition)
+        if (http := given.pop("http", None)) is not None and function is None:
+            from skillkit.define.http import Service
+
+            function = Service(given["name"], http, given["schema"])
+            given.setdefault("kind", "read" if function.method == "GET" else "write")
+        made = _make(_unimplemented if function is None else function, given | options)
+        if http is not None and hasattr(function, "timeout"):
+            made.function.timeout = made.timeout  # type: ignore[attr-defined]
+        return made
+
+    @cached_property
+    def parameters(self) -> Json:
+        """The JSON Schema of the arguments."""
+        return self.hints.schema if self.hints else self.schema or {}
+
+    @cached_property
+    def definition(self) -> Json:
+        """All that the model is told, in OpenAI's spelling."""
+        description, properties = self.description, dict(self.parameters["properties"])
+        if self.returns:
+            description = f"{description}\nReturns: {_json(self.returns)}".strip()
+        for name, words in self.synonyms.items():
+            meanings = ", ".join(f"{word} means {_json(value)}" for word, value in words.items())
+            text = f"{properties[name].get('description', '')} ({meanings})".strip()
+            properties[name] = properties[name] | {"description": text}
+        parameters = self.parameters | {"properties": properties}
+        function = {"name": self.name, "description": description, "parameters": parameters}
+        return {"type": "function", "function": function}
+
+    @property
+    def implemented(self) -> bool:
+        """False for a definition that came with neither a function nor a service."""
+        return self.signature.inner is not _unimplemented
+
+    def invoke(self, values: Json, caller: Caller | None = None) -> Any:
+        """Call the function with checked values."""
+        values, signature = dict(values), self.signature
+        for name, parameter in signature.callers.items():
+            if caller is None and parameter.default is Parameter.empty:
+                raise CallError(f"{self.name} needs to know who is asking.", check="permission")
+            values[name] = parameter.default if caller is None else caller
+        for name in signature.parameters.keys() - values.keys():
+            declared = self.parameters["properties"].get(name)
+            if signature.parameters[name].default is Parameter.empty and has_default(declared):
+                values[name] = copy.deepcopy(declared["default"])
+        by_position = [values.pop(p.name, p.default) for p in signature.positional]
+        return self.function(*by_position, **values)
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self.function(*args, **kwargs)
+
+    def __get__(self, instance: Any, owner: Any = None) -> "Skill":
+        """Bind a skill that was defined in a class body, as Python binds a method."""
+        if instance is None or not self.signature.unbound:
+            return self
+        bound = object.__new__(Skill)
+        method = MethodType(self.function, instance)
+        vars(bound).update(vars(self), function=method, __wrapped__=method)
+        bound.signature = copy.copy(self.signature)
+        bound.signature.unbound = False
+        return bound
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} skill {self.name}({', '.join(self.parameters['properties'])})>"
+
+
+def _is_names(value: Any) -> bool:
+    return isinstance(value, str | list | tuple | set) and all(isinstance(v, str) for v in value)
+
+
+OPTIONS: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    **dict.fromkeys(["description", "domain"], ("text", lambda v: isinstance(v, str))),
+    **dict.fromkeys(["keywords", "requires", "sensitive"], ("a list of strings", _is_names)),
+    **dict.fromkeys(["synonyms", "error_handling"], ("an object", lambda v: isinstance(v, dict))),
+    **dict.fromkeys(["allow", "summarize"], ("a function", lambda v: v is None or callable(v))),
+    "timeout": ("a number of seconds above 0", lambda v: type(v) in (int, float) and v > 0),
+    "idempotent": ("true or false", lambda v: isinstance(v, bool)),
+    "approval": ("true, false or a function", lambda v: isinstance(v, bool) or callable(v)),
+    "permission": ("one name", lambda v: v is None or (isinstance(v, str) and v != "")),
+}
+FIELDS = [each.name for each in fields(Skill) if each.name != "function"]
+
+
+@overload
+def skill(function: Function, /, **options: Any) -> Skill: ...
+@overload
+def skill(**options: Any) -> Callable[[Function], Skill]: ...
+def skill(function: Function | None = None, /, **options: Any) -> Any:
+    """Make a function a skill: `@skill`, or `@skill(kind="read", timeout=5)`."""
+    return partial(skill, **options) if function is None else _make(function, options)
+
+
+def as_skill(function: Function) -> Skill:
+    """The skill itself, or a skill made from a plain function."""
+    made = function if isinstance(function, Skill) else skill(function)
+    if made.signature.unbound:
+        raise DefinitionError(f"{made.name} needs its 'self': pass your_object.{made.name}.")
+    return made
+
+
+def _make(function: Function, options: Json) -> Skill:
+    if not callable(function):
+        raise DefinitionError(f"A skill is made from a function, not from {function!r:.60}.")
+    if unknown := options.keys() - FIELDS:
+        raise DefinitionError(f"Unknown option {min(unknown)!r}. Use {', '.join(FIELDS)}.")
+    if inner := next((f for f in layers(function) if isinstance(f, Skill)), None):
+        # Wrapping a skill must not shed its permission, rules or approval.
+        options = {name: getattr(inner, name) for name in FIELDS} | options
+    return Skill(function, **options)
+
+
+def _unimplemented(**_: Any) -> None:
+    message = "This skill is only a definition: it has no function and no http section to run."
+    raise CallError(message, check="execute")
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,1 @@
+"""Return the results to the model."""
