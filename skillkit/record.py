@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Json = dict[str, Any]
-Status = Literal["running", "answered", "round_limit", "paused", "handed_over", "stopped", "failed"]
+Status = Literal[
+    "running", "answered", "round_limit", "paused", "proposed", "handed_over", "stopped", "failed"
+]
 
 
 def new_id() -> str:
@@ -77,10 +79,11 @@ class Run:
     messages: list[Json]
     model: str = ""
     mode: str = "native"
+    provider: str = ""
     answer: str = ""
     status: Status = "running"
     rounds: list[Round] = field(default_factory=list)
-    # Calls that wait for a person's approval.
+    # Calls that wait for a person's approval, or that a preview proposes.
     pending: list[Call] = field(default_factory=list)
     # What the reader should know besides, such as that the history was trimmed.
     notes: list[str] = field(default_factory=list)

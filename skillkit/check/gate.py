@@ -11,7 +11,6 @@ from skillkit.check.repeats import check_repeat
 from skillkit.choose.plans import Plan, legal_next
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError
-from skillkit.read.quoted import repeats_result
 from skillkit.record import Call, Json, Run
 
 CHECKS = ("read", "name", "permission", "quoted", "plan", "arguments", "order", "repeat", "rule")
@@ -22,11 +21,20 @@ class Gate:
     """The checks for one run. `succeeded` has the conversation's good calls so far, by id."""
 
     run: Run
-    skills: dict[str, Skill]
+    own: dict[str, Skill]
     plans: Sequence[Plan] = ()
     succeeded: dict[str, Call] = field(default_factory=dict)
-    # What skillkit itself offers for the time being: a search, or a reader of long results.
-    built_in: dict[str, Skill] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.skills = self.own
+
+    def add_built_in(self, offered: list[Skill]) -> None:
+        """Let through what skillkit itself offers: a search, or a reader of long results."""
+        built_in = {skill.name: skill for skill in offered if skill.name not in self.own}
+        self.skills = self.own | built_in if built_in else self.own
+
+    def is_built_in(self, name: str) -> bool:
+        return name in self.skills and name not in self.own
 
     def check(self, call: Call) -> Json:
         """The values to call the skill with, or a CallError that names the check it failed."""
@@ -50,7 +58,7 @@ class Gate:
         legal, caller = self._legal_next(), self.run.caller
         return {
             name: skill
-            for name, skill in self.skills.items()
+            for name, skill in self.own.items()
             if may_use(skill, caller) and (legal is None or name in legal)
         }
 
@@ -70,12 +78,14 @@ class Gate:
         """A web page or an email that a skill returned must not get its own calls run."""
         if call.source == "native":
             return
+        from skillkit.read.quoted import repeats_result
+
         results = (str(m["content"]) for m in self.run.messages if m["role"] == "tool")
         if repeats_result(call, results):
             raise CallError("Not run: this call was copied from a skill's result.", check="quoted")
 
     def _check_plan(self, call: Call) -> None:
         legal = self._legal_next()
-        if legal is not None and call.name not in legal and call.name != "read_result":
+        if legal is not None and call.name not in legal and not self.is_built_in(call.name):
             step = f"The next step is {' or '.join(legal)}." if legal else "The plan is done."
             raise CallError(f"{call.name} is not due. {step}", check="plan")

@@ -1,0 +1,41 @@
+"""What one run may use, and which of it each request offers."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from skillkit.choose.offer import offer, search_skill
+from skillkit.define.skill import Skill, as_skill
+from skillkit.errors import DefinitionError
+from skillkit.record import Json
+
+if TYPE_CHECKING:
+    from skillkit.choose.router import Router
+
+Routing: TypeAlias = "Router | bool | None"
+ROUTE_ABOVE = 15
+
+
+class Menu:
+    """An agent's skills by name, with a router if there are too many to offer at once."""
+
+    def __init__(self, functions: Iterable[Callable[..., Any]], routing: Routing) -> None:
+        self.functions = list(functions)
+        self.skills: dict[str, Skill] = {}
+        for skill in map(as_skill, self.functions):
+            if self.skills.setdefault(skill.name, skill).function != skill.function:
+                raise DefinitionError(f"Two skills are named {skill.name!r}. Rename or drop one.")
+        self.most = ROUTE_ABOVE if routing is None else 0
+        if routing is True or (routing is None and len(self.skills) > ROUTE_ABOVE):
+            from skillkit.choose.router import Router
+
+            routing = Router(self.skills.values())
+        self.router = routing or None
+
+    def offer(self, allowed: dict[str, Skill], messages: list[Json]) -> list[Skill]:
+        """All that is allowed if it is little, and otherwise a choice and a way to search."""
+        if self.router is None or len(allowed) <= self.most:
+            return list(allowed.values())
+        chosen = offer(self.router, allowed, messages)
+        if len(chosen) == len(allowed):
+            return chosen
+        return [*chosen, search_skill(self.router, allowed)]

@@ -1,0 +1,1 @@
+"""Execute the calls that passed the checks."""

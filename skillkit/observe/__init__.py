@@ -1,0 +1,1 @@
+"""Observers that read the record of a run: an audit log and OpenTelemetry spans."""
