@@ -28,7 +28,7 @@ class Context:
         sizes = [count_tokens(to_text(step)) for step in steps]
         if (total := sum(sizes)) <= self.max_tokens:
             return messages
-        room = self.max_tokens // 4  # for the notes
+        room = self.max_tokens // 4  # for the notes, with their heading
         dropped: set[int] = set()
         for index in _least_needed_first(steps):
             if total <= self.max_tokens - room:
@@ -37,7 +37,7 @@ class Context:
             total -= sizes[index]
         if not dropped:
             return messages
-        notes = self._notes([steps[index] for index in sorted(dropped)], room)
+        notes = self._notes([steps[index] for index in sorted(dropped)], room * 3 // 4)
         steps[min(dropped)] = [{"role": "user", "content": HEADING + notes}]
         dropped.remove(min(dropped))
         return [m for index, step in enumerate(steps) if index not in dropped for m in step]
