@@ -11,16 +11,20 @@ from skillkit.record import Call
 MAX_CALLS = 512
 # A namespace before a name, and a counter or control token after it, are the model's own.
 DECORATED = re.compile(
-    r"\s*(?:(?:functions?|tools?|default_api)[.:/])?([^\s<:(]*)(?::\d+|\(\))?\s*"
+    r"(?:(?:functions?|tools?|default_api)[.:/])?([\w.-]++)(?::\d+|\(\))?(?:\s*<\|\w+\|>\w*)*"
 )
+
+
+def bare_name(name: str, names: Collection[str]) -> str:
+    """The name without its decoration, if that is exactly a skill's. Near misses stay wrong."""
+    bare = None if name in names else DECORATED.fullmatch(name.strip())
+    return bare[1] if bare and bare[1] in names else name
 
 
 def make_call(name: str, sent: Any, names: Collection[str], source: str = "native") -> Call:
     """A call that is ready to be checked, or one whose `error` says why it can't be read."""
-    call = Call(name, source=source)
-    bare = None if name in names else DECORATED.fullmatch(name.partition("<")[0])
-    if bare and bare[1] in names:
-        call.name = bare[1]
+    call = Call(bare_name(name, names), source=source)
+    if call.name != name:
         call.mended.append(f"read the name {name!r} as {call.name!r}")
     try:
         call.raw = sent if isinstance(sent, str) else json.dumps(sent, ensure_ascii=False)

@@ -24,18 +24,16 @@ class Draft:
 def join_calls(fragments: list[Json], names: Collection[str], finished: bool) -> list[Json]:
     """The `tool_calls` that a response would have had, had it not been streamed."""
     drafts: list[Draft] = []
-    known: dict[tuple[str, str], Draft] = {}  # by (index, id), and the latest by (index, "")
+    known: dict[tuple[str, str], Draft] = {}  # by (index, id); with either missing, the latest
     for fragment in fragments:
         function = first(fragment.get("function"))
         index, id_ = str(fragment.get("index")), string(fragment.get("id"))
         name, sent = string(function.get("name")), function.get("arguments")
         piece = sent if isinstance(sent, str) else "" if sent is None else json.dumps(sent)
         draft = known.get((index, id_)) or known.get((index, ""))
-        if draft is None and drafts and index == "None" and not name:
-            draft = drafts[-1]
         if draft is None or starts_another(draft, id_, name, piece, names):
             drafts.append(draft := Draft())
-        known[index, id_] = known[index, ""] = draft
+        known[index, id_] = known[index, ""] = known["None", id_] = known["None", ""] = draft
         draft.id = draft.id or id_
         draft.name = name if name.startswith(draft.name) else (draft.name + name)[:256]
         draft.times_named += bool(name)
@@ -44,7 +42,7 @@ def join_calls(fragments: list[Json], names: Collection[str], finished: bool) ->
 
     named: list[Draft] = []
     for draft in drafts:
-        if named and not draft.name and draft.id in ("", named[-1].id):  # only its index was new
+        if named and not draft.name:  # only its index was new
             named[-1].pieces += draft.pieces
             named[-1].echo |= draft.echo
         else:

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 
 from skillkit.read.formats import NAME, OPENER
 from skillkit.read.text import read_calls
+from skillkit.read.values import Cursor
 from skillkit.record import Call
 
-START = re.compile(rf"{OPENER.pattern}|[{{｛]|(?<![\w.-]){NAME}\s?[(\[{{<]", re.A)
+START = re.compile(rf"{OPENER.pattern}|[{{｛]|(?<![\w.-]){NAME}\s?[(\[{{<:]", re.A | re.M)
 ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4})++|\\["\\/nrt]')
 
 
@@ -27,7 +28,7 @@ def is_written_in(text: str, call: Call) -> bool:
             at = start.start() + 1
             window = text[start.start() : start.start() + reach]
             if call.name in window:
-                found = read_calls(window, 0, [call.name])[0]
+                found = read_calls(Cursor(window), [call.name])[0]
                 if any(not other.error and outline(other) == outline(call) for other in found):
                     return True
         if "\\" not in text:

@@ -20,6 +20,7 @@ ECHO_FIELDS = (
     *REASONING_FIELDS,
     *("reasoning_details", "reasoning_opaque", "extra_content", "thought_signature"),
 )
+MARKUP = re.compile(r"[<\[{(｛◁]")  # a text with none of these is plain words
 
 
 @dataclass
@@ -41,12 +42,12 @@ def read_reply(response: Json, names: Collection[str], *, used_ids: Collection[s
     reply = Reply(echo=echo_of(message), finish_reason=string(choice.get("finish_reason")))
     entries = objects(message.get("tool_calls")) or objects(message.get("function_call"))
     check_size(len(text), len(entries))
-    reply.calls = [native_call(entry, names) for entry in entries]
-    if entries and not reply.calls[-1].arguments and reply.finish_reason.lower() not in FINISHED:
-        refuse(reply.calls[-1], "it was cut off")  # its arguments may have been still to come
+    reply.calls = [call for entry in entries if (call := native_call(entry, names))]
+    if reply.finish_reason.lower() not in FINISHED:
+        refuse_unstarted(reply.calls)
 
-    thought = ""
-    if text:
+    reply.text, thought = text.strip(), ""
+    if MARKUP.search(text):
         from skillkit.read.text import read_text  # its patterns are compiled on first use
 
         reply.text, thought, written = read_text(text, names)
@@ -79,22 +80,31 @@ def as_message(reply: Reply) -> Json:
     return message
 
 
-def native_call(entry: Json, names: Collection[str]) -> Call:
+def native_call(entry: Json, names: Collection[str]) -> Call | None:
     function = first(entry.get("function")) or entry  # the legacy form has no wrapper
-    sent = function.get("arguments")
+    name, sent = string(function.get("name")), function.get("arguments")
+    if not name and not sent:
+        return None  # some proxies put a blank call on every reply
     check_size(len(string(sent)))
-    call = make_call(string(function.get("name")), sent, names)
+    call = make_call(name, sent, names)
     if isinstance(sent, dict) and not call.error:
         call.mended.append("took an object in place of a JSON string")
     call.id, call.echo = string(entry.get("id")), echo_of(entry)
     return call
 
 
+def refuse_unstarted(calls: list[Call]) -> None:
+    """In a reply that was cut off, "no arguments" may only mean "none yet"."""
+    for call in calls:
+        if not call.arguments and not call.error and (call is calls[-1] or "{" not in call.raw):
+            refuse(call, "it was cut off")
+
+
 def with_unique_ids(calls: list[Call], used_ids: Collection[str]) -> list[Call]:
     """Drop a call that was sent twice under one id, and replace empty or repeated ids."""
     distinct: dict[object, Call] = {}
     for place, call in enumerate(calls):
-        distinct.setdefault((call.id or place, call.name, call.raw), call)
+        distinct.setdefault((call.id or place, call.name, call.error or repr(call.arguments)), call)
     taken, sent = set(used_ids), {call.id for call in calls}
     fresh = (f"call{number:05}" for number in count(1))  # Mistral takes just 9 letters or digits
     for call in distinct.values():

@@ -1,9 +1,7 @@
 """Read a streamed reply: show its words as they come, and rebuild the whole response."""
 
-import re
 from collections.abc import Collection
 
-from skillkit.read.formats import CLOSER, OPENER
 from skillkit.read.fragments import join_calls
 from skillkit.read.reply import (
     FINISHED,
@@ -15,19 +13,8 @@ from skillkit.read.reply import (
     split_content,
     string,
 )
-from skillkit.read.text import FRAME, THINK, THINK_END, UNMARKED
+from skillkit.read.screen import Screen
 from skillkit.record import Json
-
-MARKERS = "|".join(marker.pattern for marker in (THINK, THINK_END, OPENER, CLOSER))
-SUSPECT = re.compile(
-    rf"(?:```(?:json|xml)?\s{{0,20}})?(?:{MARKERS}|{FRAME}|<answer>|{UNMARKED})", re.M
-)
-# The end of a text, when more characters could turn it into a marker or the start of a call.
-UNDECIDED = re.compile(
-    r"(?:(?:[<\[{｛◁]|```|\bto=)(?:[!-~｜▁｛]| (?=to?\b|n|DSML|[|｜<]|calls|inv|\Z))*+\s*[{｛]?"
-    r"|^\[?[\w.:-]++\s?(?:[<\[][\w:]*+)?|`++|\bto?)?\s*\Z",
-    re.M | re.A,
-)
 
 
 class StreamReader:
@@ -94,44 +81,3 @@ def join_details(deltas: list[Json]) -> list[Json]:
             block[name] = "".join(string(piece.get(name)) for piece in pieces)
         joined.append(block)
     return joined
-
-
-class Screen:
-    """Lets words through until something may be a call; only the whole reply can tell if it is."""
-
-    def __init__(self, names: Collection[str]) -> None:
-        self.names = names
-        self.held = "\n"  # the last character shown, then what has not been
-        self.started = self.thinking = self.closed = False
-
-    def feed(self, piece: str) -> str:
-        if self.closed:
-            return ""
-        text = self.held + piece
-        if not self.started and not self.thinking:
-            text = "\n" + text.lstrip()
-            self.thinking = bool(THINK.match(text, 1))
-        if self.thinking:
-            if not (closed := THINK_END.search(text)):
-                self.held = text[-40:]  # enough for a marker that is split between pieces
-                return ""
-            self.held, self.thinking = "\n", False
-            return self.feed(text[closed.end() :])
-        end = self.first_suspect(text)
-        if end is None:
-            undecided = UNDECIDED.search(text, max(1, len(text) - 200))
-            end = undecided.start() if undecided else len(text)
-        else:
-            self.closed = True
-        shown = text[1:end].rstrip()
-        self.held = text[len(shown) :]
-        self.closed |= len(self.held) > 1000
-        self.started |= bool(shown)
-        return shown
-
-    def first_suspect(self, text: str) -> int | None:
-        for mark in SUSPECT.finditer(text, 1):
-            name = mark["name"]
-            if not name or name.rpartition(".")[2] in self.names:
-                return mark.start()
-        return None

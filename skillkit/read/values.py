@@ -32,6 +32,11 @@ class Unreadable(ValueError):
     """Reading on would be a guess. The message says why."""
 
 
+class CutOff(Unreadable):
+    def __init__(self) -> None:
+        super().__init__("it was cut off")
+
+
 @dataclass
 class Cursor:
     """A place in a text, and what had to be mended to get there. It only moves forward."""
@@ -56,7 +61,7 @@ class Cursor:
 
     def expected(self, what: str) -> Unreadable:
         if not self.peek():
-            return Unreadable("it was cut off")
+            return CutOff()
         return Unreadable(f"expected {what} at {self.text[self.at : self.at + 20]!r}")
 
     def value(self, depth: int = 0) -> Any:
@@ -116,7 +121,7 @@ class Cursor:
     def string(self, quote: str) -> str:
         if not (match := self.take(STRINGS[quote])):
             self.at = len(self.text)
-            raise Unreadable("it was cut off inside a string")
+            raise CutOff()
         if len(quote) > 1:
             return match[1]
         if quote != '"':
@@ -182,9 +187,9 @@ def read_arguments(sent: Any, mended: list[str]) -> Json:
         mended.append("decoded arguments that were encoded twice")
         return read_arguments(values[0], mended)
     if not values and sent.strip():
-        raise Unreadable("it was cut off")
+        raise CutOff()
     if len(values) > 1:
-        values = list({repr(value): value for value in values if value != {}}.values())
+        values = list({repr(value): value for value in values if value not in ({}, None)}.values())
         if len(values) > 1:
             raise Unreadable("it has several different sets of arguments; make one call for each")
         mended.append("dropped an empty or repeated copy of the arguments")
