@@ -1,0 +1,1 @@
+"""skillkit beside other tool-calling libraries. Run `python -m benchmarks.peers`."""
