@@ -1,35 +1,30 @@
 """Find skills by the words that they share with a question (BM25)."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from tantivy import Document, Index, Occur, Query, SchemaBuilder
 
+from skillkit.choose.expand import weighted_terms
+from skillkit.choose.schemas import subschemas
 from skillkit.choose.words import terms
 from skillkit.define.skill import Skill
 
 # How much a shared word counts, by where the skill has it.
-WEIGHTS = {"declared": 1.0, "name": 0.4, "everything": 1.0}
+WEIGHTS = {"declared": 1.0, "name": 0.6, "everything": 1.0}
 
 
-def schema_text(schema: Any) -> Iterator[str]:
-    """The names, descriptions and choices in a JSON Schema, at any depth."""
-    if isinstance(schema, list):
-        for part in schema:
-            yield from schema_text(part)
-    elif isinstance(schema, dict):
-        yield str(schema.get("description", ""))
-        yield from map(str, schema.get("enum") or ())
-        for name, part in {**schema.get("properties", {}), **schema.get("$defs", {})}.items():
-            yield name
-            yield from schema_text(part)
-        for key in ("items", "anyOf", "oneOf", "allOf"):
-            yield from schema_text(schema.get(key))
+def parameter_texts(skill: Skill) -> list[str]:
+    """The names of a skill's parameters, then their choices, then their descriptions."""
+    parts = list(subschemas(skill.parameters))
+    names = [name for _, part in parts for name in part.get("properties", ())]
+    choices = [str(choice) for _, part in parts for choice in part.get("enum", ())]
+    return names + choices + [part.get("description", "") for _, part in parts]
 
 
 def fields(skill: Skill) -> dict[str, str]:
     declared = " ".join([skill.domain, *skill.keywords])
-    everything = [declared, skill.name, skill.description, *schema_text(skill.parameters)]
+    everything = [declared, skill.name, skill.description, *parameter_texts(skill)]
     return {"declared": declared, "name": skill.name, "everything": " ".join(everything)}
 
 
@@ -52,11 +47,11 @@ class WordIndex:
         index.reload()
         self.searcher = index.searcher()
 
-    def scores(self, words: Mapping[str, float], limit: int) -> dict[int, float]:
-        """The positions of the skills that best match these weighted terms, with their scores."""
+    def scores(self, question: str, limit: int) -> dict[int, float]:
+        """The positions of the skills that best match the question, with their scores."""
         clauses = [
             Query.boost_query(Query.term_query(self.schema, field, word, "freq"), weight * boost)
-            for word, weight in words.items()
+            for word, weight in weighted_terms(question).items()
             for field, boost in WEIGHTS.items()
             if self.searcher.doc_freq(field, word)
         ]

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 SEARCH = "search_skills"
 OFFERED = 8  # skills chosen for the question
 FOUND = 5  # skills that one search adds
-RECALLED = 3  # skills kept for each of the last few things said
+FOLLOW_UP = 6  # tokens; a question this short may only continue the last one
+RECALLED = 2  # skills kept for each of the last few things said
 # Limits in tokens: on offering every skill, and on naming them in a description or in a result.
 EVERYTHING, SHORT_LIST, LONG_LIST = 5000, 400, 2000
 
@@ -27,16 +28,24 @@ def offer(router: Router, allowed: Mapping[str, Skill], messages: list[Json]) ->
     asked = [at for at, message in enumerate(messages) if message.get("role") == "user"]
     start = asked[-1] if asked else 0
     question, earlier = text_of(messages[start]) if asked else "", messages[:start]
+    said = [text_of(message) for message in earlier if message.get("role") in ("user", "assistant")]
+    recent = [text for text in reversed(said) if text][:4]
 
-    matched = router.matches(question, OFFERED, allowed)
-    # "And B0012?" or "Yes, do" means what was used or talked about before.
-    kept = [*used(router, allowed, earlier), *recalled(router, allowed, earlier)]
-    chosen = router.fill(matched, OFFERED, allowed) if matched or not kept else []
-    if not chosen + kept or router.may_miss(question, allowed, follow_up=bool(kept)):
-        if fits(map(definition_tokens, allowed.values()), EVERYTHING):
-            kept += allowed.values()
-        else:
-            kept += router.matches(question, 2 * OFFERED, allowed)
+    if count_tokens(question) <= FOLLOW_UP and not router.recognises(question, allowed):
+        # "And B0012?" or "Yes, do" is about what was asked before.
+        before = (text_of(messages[at]) for at in reversed(asked[-4:-1]))
+        topic = next((text for text in before if router.recognises(text, allowed)), "")
+        question = f"{topic} {question}"
+    chosen = router.select(question, OFFERED, allowed)
+    kept = list(used(router, allowed, earlier))
+    kept += [skill for text in recent for skill in router.matches(text, RECALLED, allowed)]
+
+    # Where the ranking is blind, a longer request is better than a lost skill.
+    unranked = router.unranked(question, allowed)
+    if fits(map(definition_tokens, unranked), EVERYTHING):
+        kept += unranked
+    else:
+        kept += router.matches(question, 2 * OFFERED, allowed)
     names = [skill.name for skill in [*chosen, *kept, *used(router, allowed, messages[start:])]]
     return with_requirements(names, allowed)
 
@@ -46,13 +55,6 @@ def text_of(message: Json) -> str:
     if isinstance(content, str):
         return content
     return " ".join(part.get("text", "") for part in content)
-
-
-def recalled(router: Router, allowed: Mapping[str, Skill], earlier: list[Json]) -> Iterator[Skill]:
-    """The best skills for the last two questions and their answers."""
-    said = [text_of(message) for message in earlier if message.get("role") in ("user", "assistant")]
-    for text in reversed([text for text in said if text][-4:]):
-        yield from router.matches(text, RECALLED, allowed)
 
 
 def used(router: Router, allowed: Mapping[str, Skill], messages: list[Json]) -> Iterator[Skill]:

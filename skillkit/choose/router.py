@@ -1,29 +1,126 @@
 """Rank many skills by how well they fit a question."""
 
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Iterator
+from itertools import chain
+from os import PathLike, fspath
 from typing import Any
 
+from skillkit.choose.domains import Completes, DomainAsker
+from skillkit.choose.expand import translations
 from skillkit.choose.lexical import WordIndex
-from skillkit.choose.words import terms
+from skillkit.choose.words import is_word, script, terms
 from skillkit.define.skill import Skill, as_skill
+from skillkit.errors import DefinitionError
+
+Names = Container[str] | None
+ENDS = 2000  # characters; of a pasted document, the request is at the start or the end
 
 
 class Router:
-    def __init__(self, skills: Iterable[Any], semantic: bool = False, model: Any = None) -> None:
+    """Chooses skills by their domains, keywords, names, descriptions and parameters.
+
+    Args:
+        skills: Skills, or plain functions.
+        semantic: Compare meanings as well as words: True, or the folder of an embedding model.
+        model: A small model to ask for the question's domain first.
+
+    Each method's `among` holds the names to choose from; by default, all.
+    """
+
+    def __init__(
+        self,
+        skills: Iterable[Skill | Callable[..., Any]],
+        semantic: bool | str | PathLike[str] = False,
+        model: Completes | None = None,
+    ) -> None:
         self.skills = [as_skill(skill) for skill in skills]
-        self.index = WordIndex(self.skills)
+        names = Counter(skill.name for skill in self.skills)
+        if twice := [name for name, count in names.items() if count > 1]:
+            raise DefinitionError(f"Two skills are named {twice[0]}. Rename one.")
+        if model and self.skills and not any(skill.domain for skill in self.skills):
+            raise DefinitionError("A model routes by domain, but no skill declares domain=...")
+        self._options = (semantic, model)
+        self._by_name = {skill.name: skill for skill in self.skills}
+        self._asker = DomainAsker(model) if model else None
+        self._scripts = {
+            skill: {script(text) for text in (skill.description or skill.name, *skill.keywords)}
+            for skill in self.skills
+        }
+        words = WordIndex(self.skills)
+        self._scores: Callable[[str, int], dict[int, float]] = words.scores
+        if semantic and self.skills:
+            from skillkit.choose.semantic import MeaningIndex  # heavy, and an extra
 
-    def matches(self, query: str, k: int = 8, among: Collection[str] | None = None) -> list[Skill]:
-        scores = self.index.scores(dict.fromkeys(terms(query), 1.0), len(self.skills))
-        found = (self.skills[position] for position in scores)
-        return [skill for skill in found if among is None or skill.name in among][:k]
+            folder = None if semantic is True else fspath(semantic)
+            self._scores = MeaningIndex(self.skills, words, folder).scores
 
-    def select(self, query: str, k: int = 8, among: Collection[str] | None = None) -> list[Skill]:
-        rest = [skill for skill in self.skills if among is None or skill.name in among]
-        return list(dict.fromkeys(self.matches(query, k, among) + rest))[:k]
+    def __repr__(self) -> str:
+        return f"Router({len(self.skills)} skills)"
 
-    def fill(self, found: list[Skill], k: int, among: Collection[str]) -> list[Skill]:
-        return list(dict.fromkeys(found + [s for s in self.skills if s.name in among]))[:k]
+    def with_skills(self, skills: Iterable[Skill | Callable[..., Any]]) -> "Router":
+        """A router with the same options for other skills, as when a registry has changed."""
+        return Router(skills, *self._options)
 
-    def may_miss(self, query: str, among: Collection[str], follow_up: bool = False) -> bool:
-        return not follow_up and not self.matches(query, 1, among)
+    def select(self, query: str, k: int = 8, among: Names = None) -> list[Skill]:
+        """The k best skills, best first. If fewer match, others from their domains fill up."""
+        if not isinstance(query, str) or not isinstance(k, int) or k < 0:
+            raise DefinitionError("select takes a question as text, and a k of 0 or more.")
+        found = self.matches(query, k, among)
+        domains = {skill.domain for skill in found}
+        related = (skill for skill in self._among(among) if skill.domain in domains)
+        named = self._in_named_domains(query, among)
+        ranked = self.matches(query, k, {skill.name for skill in named}) if named else []
+        chosen: dict[Skill, None] = {}
+        for skill in chain(ranked, named, found, related, self._among(among)):
+            if len(chosen) == k:
+                break
+            chosen[skill] = None
+        return list(chosen)
+
+    def matches(self, query: str, k: int = 8, among: Names = None) -> list[Skill]:
+        """Up to k skills that have something in common with the query. No model is asked."""
+        query, limit = shortened(query).strip(), 4 * k + 1
+        exact = [self._by_name[query]] if query in self._by_name else []
+        while True:  # look further down the ranking only if too few of the best are allowed
+            scores = self._scores(query, min(limit, len(self.skills)))
+            ranked = dict.fromkeys(exact + [self.skills[position] for position in scores])
+            found = [skill for skill in ranked if among is None or skill.name in among]
+            if len(found) >= k or len(scores) < limit:
+                return found[:k]
+            limit *= 16
+
+    def recognises(self, query: str, among: Names = None) -> bool:
+        """Whether a word of the query says what one of the best matches is for."""
+        query = shortened(query)
+        wanted = set(filter(is_word, terms(" ".join([query, *translations(query)]))))
+        return any(
+            wanted.intersection(terms(text))
+            for skill in self.matches(query, 8, among)
+            for text in (skill.name, skill.description, skill.domain, *skill.keywords)
+        )
+
+    def unranked(self, query: str, among: Names = None) -> list[Skill]:
+        """The skills that might fit though the ranking can't tell.
+
+        That is all of them if the query isn't recognised, and otherwise those that are described
+        only in another script, such as English skills for a Chinese question.
+        """
+        skills = self._in_named_domains(query, among) or self._among(among)
+        if not self.recognises(query, among):
+            return list(skills)
+        written_in = script(query)
+        return [skill for skill in skills if written_in not in self._scripts[skill]]
+
+    def _among(self, among: Names) -> Iterator[Skill]:
+        return (skill for skill in self.skills if among is None or skill.name in among)
+
+    def _in_named_domains(self, query: str, among: Names) -> list[Skill]:
+        if not self._asker:
+            return []
+        domains = self._asker.domains(shortened(query), self._among(among))
+        return [skill for skill in self._among(among) if skill.domain in domains]
+
+
+def shortened(query: str) -> str:
+    return query if len(query) <= 2 * ENDS else f"{query[:ENDS]} {query[-ENDS:]}"

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from itertools import pairwise
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
@@ -13,11 +14,13 @@ hello her hey hi him his how i if in into is it its just kindly know let like ll
 of on or our please re s she should so some t tell thank thanks that the their them then there these
 they this those to us ve want was we were what which will with would you your
 """
-HAN = re.compile(r"[\u3400-\u9fff]+")
+HAN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")  # with kana and Hangul
 HAN_FILLER = re.compile("请问|帮我|一下|[的了吗呢吧啊呀我你您是]")
 CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+WORD = re.compile(r"[^\W_]+")
+SENTENCE_END = re.compile(r"(?<=[.?!;])\s+|[。？！；\n]|, and\b| and (?:also|then)\b|然后|另外")
 ENGLISH = (
-    TextAnalyzerBuilder(Tokenizer.simple())
+    TextAnalyzerBuilder(Tokenizer.whitespace())
     .filter(Filter.remove_long(40))
     .filter(Filter.lowercase())
     .filter(Filter.ascii_fold())
@@ -27,11 +30,36 @@ ENGLISH = (
 )
 
 
+def spaced(name: str) -> str:
+    """`getOrder_status` gives `get Order status`."""
+    return CAMEL_HUMP.sub(" ", name).replace("_", " ")
+
+
 def terms(text: str) -> list[str]:
     """`"getOrders 查订单"` gives get, order, 查, 订, 单, 查订 and 订单."""
     text = unicodedata.normalize("NFKC", text)  # full-width letters become plain ones
-    found = ENGLISH.analyze(CAMEL_HUMP.sub(" ", HAN.sub(" ", text)))
+    found = ENGLISH.analyze(" ".join(WORD.findall(spaced(HAN.sub(" ", text)))))
     # Chinese has no spaces, and most of its words are one or two characters long.
     for run in HAN.findall(HAN_FILLER.sub(" ", text)):
         found += [*run, *map("".join, pairwise(run))]
     return found
+
+
+def is_word(term: str) -> bool:
+    """False for a number or a lone character, which say little about the subject."""
+    return len(term) > 1 and not term[0].isdigit()
+
+
+def sentences(text: str) -> list[str]:
+    """The parts of a question that may each ask for something else."""
+    return [part for part in SENTENCE_END.split(text) if sum(map(is_word, terms(part))) > 1]
+
+
+def script(text: str) -> str | None:
+    """The writing system of most of the text, such as LATIN or CJK; None if it has no words."""
+    letters = "".join(re.findall(r"[^\W\d_]", re.sub(r"[A-Za-z]\d+", "", text[:300])))
+    if letters.isascii():
+        return "LATIN" if letters else None
+    counts = Counter(unicodedata.name(letter, "?").split()[0] for letter in letters)
+    counts["CJK"] *= 4  # a character says about as much as four letters
+    return counts.most_common(1)[0][0]

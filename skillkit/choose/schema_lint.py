@@ -1,0 +1,77 @@
+"""The lint's checks of a JSON Schema: where it contradicts itself, and what it leaves unsaid."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from skillkit.choose.schemas import subschemas
+from skillkit.choose.words import spaced
+from skillkit.record import Json
+
+Problem = tuple[str, str]  # a rule's name, and what to do
+BOUNDS = [("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems")]
+LIMITS = {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "enum", "const"}
+COUNTS = {"limit", "quantity", "count", "percent", "rating", "page"}
+STATES_FORMAT = re.compile(r"YY|ISO|RFC|\d{4}|such as|e\.g\.|格式|例如", re.IGNORECASE)
+LISTS_CHOICES = re.compile(
+    r"\bone of:? +\S+,|(?:options|values) are\b|\beither \S+ or\b|可选值|取值为", re.IGNORECASE
+)
+STATES_DEFAULT = re.compile(r"default|unless|omit|optional|\bif\b|默认|可选|不填", re.IGNORECASE)
+
+
+def has_type(value: Any, schema: Json) -> bool:
+    from jsonschema import Draft202012Validator  # slow to import
+
+    declared = schema.get("type", [])
+    types = [declared] if isinstance(declared, str) else declared
+    return not types or any(Draft202012Validator.TYPE_CHECKER.is_type(value, t) for t in types)
+
+
+def schema_flaws(parameters: Json) -> Iterator[Problem]:
+    for path, schema in subschemas(parameters):
+        place = path or "The schema"
+        if schema.get("enum") == []:
+            yield "enum", f"{place} has an empty enum, so no value fits."
+        if wrong := [value for value in schema.get("enum", ()) if not has_type(value, schema)]:
+            yield "enum", f"{place} is of type {schema['type']}, but its enum has {wrong[0]!r}."
+        for low, high in BOUNDS:
+            if low in schema and high in schema and schema[low] > schema[high]:
+                yield "bounds", f"{place} has a {low} above its {high}, so no value fits."
+        for name in schema.get("required", ()):
+            if "properties" in schema and name not in schema["properties"]:
+                yield "required", f"{place} requires {name}, which is not among its properties."
+
+
+def schema_advice(parameters: Json) -> Iterator[Problem]:
+    for path, schema in subschemas(parameters):
+        kind, text = schema.get("type"), schema.get("description", "")
+        words = set(spaced(path.rpartition(".")[2]).lower().split())
+        if (default := schema.get("default")) is not None and not admits(schema, default):
+            yield (
+                "default",
+                f"The default of {path}, {default!r:.40}, is not a value that it takes.",
+            )
+        if kind == "string" and not schema.keys() & {"enum", "const", "format", "pattern"}:
+            is_date = words & {"date", "datetime", "birthday"} and "format" not in words
+            if is_date and text and not STATES_FORMAT.search(text):
+                yield "date-format", f"State the format of {path}, such as YYYY-MM-DD."
+            if LISTS_CHOICES.search(text):
+                yield (
+                    "choices",
+                    f"Make the choices of {path} an enum (Literal), so they're checked.",
+                )
+        is_count = kind in ("integer", "number") and words & COUNTS and "id" not in words
+        if is_count and not schema.keys() & LIMITS and not re.search(r"\d", text):
+            yield "unbounded", f"State the smallest or largest {path} that makes sense."
+    for name, schema in parameters["properties"].items():
+        if name in parameters.get("required", ()) or not isinstance(schema, dict):
+            continue
+        if "default" not in schema and not STATES_DEFAULT.search(schema.get("description", "")):
+            yield "no-default", f"Say what happens when {name} is left out, or give a default."
+
+
+def admits(schema: Json, value: Any) -> bool:
+    in_range = type(value) not in (int, float) or (
+        schema.get("minimum", value) <= value <= schema.get("maximum", value)
+    )
+    return has_type(value, schema) and value in schema.get("enum", [value]) and in_range

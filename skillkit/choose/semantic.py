@@ -1,0 +1,94 @@
+"""Find skills by meaning, with a small embedding model (the `semantic` extra)."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from skillkit.choose.expand import translations
+from skillkit.choose.lexical import WordIndex, parameter_texts
+from skillkit.choose.words import HAN, script, sentences, spaced
+from skillkit.define.skill import Skill
+from skillkit.errors import DefinitionError, ModelError
+
+try:
+    import numpy as np
+    import onnxruntime
+    from huggingface_hub import hf_hub_download
+    from tokenizers import Tokenizer
+except ImportError as error:
+    raise DefinitionError(
+        f"Routing by meaning needs the semantic extra ({error.name} is missing). "
+        'In skillkit\'s folder, run: pip install ".[semantic]"'
+    ) from error
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+FILES = ("onnx/model.onnx", "tokenizer.json")
+WORDS_WEIGHT = 0.5  # of the best match by words, beside a cosine
+MAX_SENTENCES = 16
+
+
+def fetch(source: str, name: str) -> str:
+    """A file of the model, from a folder or the hub. The hub is asked only the first time."""
+    if Path(source).is_dir():
+        return str(Path(source, name))
+    try:
+        return hf_hub_download(source, name, local_files_only=True)
+    except FileNotFoundError:
+        return hf_hub_download(source, name)
+
+
+@cache
+def load(source: str) -> tuple[Any, Any]:
+    try:
+        weights, vocabulary = (fetch(source, name) for name in FILES)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # idle threads would spin beside a local language model
+        session = onnxruntime.InferenceSession(weights, options)
+        return session, Tokenizer.from_file(vocabulary).compile()
+    except Exception as error:  # the three libraries share no narrower class
+        raise ModelError(
+            f"Can't load the embedding model {source}: {error}. Set HF_ENDPOINT to a mirror, "
+            f"or pass semantic=FOLDER with {' and '.join(FILES)} in it."
+        ) from error
+
+
+@lru_cache(maxsize=20_000)  # a reloaded registry embeds only what changed
+def embed(source: str, text: str) -> Any:
+    """A vector of length 1; texts that mean the same point the same way."""
+    session, tokenizer = load(source)
+    ids = np.array([tokenizer.encode(text, padding=None).ids], dtype=np.int64)[:, :512]
+    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
+    vector = session.run(None, inputs)[0][0].mean(axis=0)
+    return vector / np.linalg.norm(vector)
+
+
+def in_english(text: str) -> str:
+    """The model reads only English, so Chinese is replaced by what the glossary knows of it."""
+    return " ".join([HAN.sub(" ", text), *translations(text)]) if script(text) == "CJK" else text
+
+
+class MeaningIndex:
+    """Blends closeness in meaning with the scores of a search by words."""
+
+    def __init__(self, skills: Sequence[Skill], words: WordIndex, source: str | None) -> None:
+        self.words, self.source = words, source or MODEL
+        vectors = []
+        for skill in skills:
+            about = [in_english(skill.description), *skill.keywords, *parameter_texts(skill)]
+            vectors.append(embed(self.source, spaced(f"{skill.name}: {' '.join(about)}")))
+        self.vectors = np.array(vectors)
+
+    def blend(self, text: str) -> Any:
+        scores = self.vectors @ embed(self.source, in_english(text))
+        if by_words := self.words.scores(text, 200):
+            values = np.array(list(by_words.values()))
+            scores[list(by_words)] += WORDS_WEIGHT * values / values.max()
+        return scores
+
+    def scores(self, question: str, limit: int) -> dict[int, float]:
+        """A skill scores for the whole question, and again for the sentence that it fits best."""
+        parts = sentences(question)[:MAX_SENTENCES] or [question]
+        scores = self.blend(question) + np.max([self.blend(part) for part in parts], axis=0)
+        best = np.argsort(-scores, kind="stable")[:limit]
+        return {int(position): float(scores[position]) for position in best}
