@@ -1,0 +1,162 @@
+"""Write a reply together with the model: we write what is certain, and ask it for the rest.
+
+Text that we write is read by the model in one batch, at a third of the cost of generating it.
+"""
+
+import codecs
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from os.path import commonprefix
+from typing import NamedTuple
+
+
+class Token(NamedTuple):
+    id: int
+    text: bytes  # bytes, since a Chinese character may take three tokens
+    chance: float
+
+
+# The likeliest tokens to follow a text and then some tokens, best first.
+Predict = Callable[[str, tuple[int, ...]], list[Token]]
+
+STRING_PART = re.compile(rb'(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*')
+OPEN_ESCAPE = re.compile(rb"(\\(u[0-9a-fA-F]{0,3})?)?")
+
+
+class OutOfTokens(Exception):
+    """The reply has reached its limit."""
+
+
+class Pen:
+    def __init__(self, predict: Predict, prompt: str, limit: int) -> None:
+        self.predict, self.text, self.limit = predict, prompt, limit
+        self.seen: dict[tuple[str, tuple[int, ...]], list[Token]] = {}
+        self.confidence = 1.0  # the product of the chances of what the model chose
+
+    def write(self, text: str) -> None:
+        self.text += text
+
+    def after(self, text: str, ids: tuple[int, ...] = ()) -> list[Token]:
+        if (text, ids) not in self.seen:
+            if len(self.seen) >= self.limit:
+                raise OutOfTokens
+            self.seen[text, ids] = self.predict(text, ids)
+        return self.seen[text, ids]
+
+    def next(self) -> list[Token]:
+        """What may come next.
+
+        One token, such as `"}},`, can end a string and a call and announce another. So if the text
+        stops inside a token that the model has already offered, the rest of that token comes next.
+        """
+        if closers := re.search(r'(?<=\w)["\]}]+\Z', self.text[-7:]):
+            self.after(self.text.removesuffix(closers[0]))
+        for back in range(1, 7):
+            if offered := self.seen.get((self.text[:-back], ())):
+                done = self.text[-back:].encode()
+                fitting = [t for t in offered if t.text.startswith(done) or done.startswith(t.text)]
+                if fitting and len(fitting[0].text) > len(done):
+                    total = sum(token.chance for token in fitting)
+                    return [
+                        Token(token.id, token.text[len(done) :], token.chance / total)
+                        for token in fitting
+                        if len(token.text) > len(done)
+                    ]
+        return self.after(self.text)
+
+    def wants(self, *starts: str) -> float:
+        """The chance that the next text, white space aside, starts in one of these ways."""
+        wanted = tuple(start.encode() for start in starts)
+        return sum(token.chance for token in self.next() if token.text.lstrip().startswith(wanted))
+
+    def odds(self, options: Iterable[str]) -> dict[str, float]:
+        """The chance of each option, reading only as far as it takes to tell them apart."""
+        rests = {option: option.encode() for option in options}
+        odds = dict.fromkeys(rests, 0.0)
+        self._share(self.text, self.next(), rests, 1.0, odds)
+        return odds
+
+    def _share(
+        self,
+        text: str,
+        tokens: list[Token],
+        rests: dict[str, bytes],
+        weight: float,
+        odds: dict[str, float],
+    ) -> None:
+        for token in tokens:
+            chance = weight * token.chance
+            fitting = _fitting(token.text, rests)
+            if len(fitting) > 1 and chance > max(odds.values()) / 4:
+                with suppress(UnicodeDecodeError):
+                    size = len(token.text)
+                    longer = text + rests[fitting[0]][:size].decode()
+                    further = {option: rests[option][size:] for option in fitting}
+                    if all(further.values()):
+                        self._share(longer, self.after(longer), further, chance, odds)
+                        continue
+            for option in fitting:
+                odds[option] += chance / len(fitting)
+
+    def choose(self, options: list[str]) -> str:
+        """Write the option that the model likes best."""
+        best = options[0]
+        if len(options) > 1:
+            odds = self.odds(options)
+            best = max(odds, key=odds.__getitem__)
+            self.confidence *= odds[best]
+        self.write(best)
+        return best
+
+    def string(self) -> None:
+        """Write the inside of a JSON string, and its closing quote."""
+        held, ids = b"", tuple[int, ...]()  # half a character or half an escape
+        while True:
+            for token in self.after(self.text, ids) if ids else self.next():
+                data = held + token.text
+                end = STRING_PART.match(data).end()  # type: ignore[union-attr]
+                closes = data[end : end + 1] == b'"'
+                if token.text and (closes or OPEN_ESCAPE.fullmatch(data, end)):
+                    with suppress(UnicodeDecodeError):
+                        text, used = codecs.utf_8_decode(data[:end], "strict", closes)
+                        break
+            else:
+                raise OutOfTokens
+            if closes:
+                self.confidence *= 1.0 if text or ids else self.wants('"')
+                return self.write(text + '"')
+            self.confidence *= token.chance
+            if used == len(data):
+                self.write(text)
+                held, ids = b"", ()
+            else:
+                held, ids = data, (*ids, token.id)
+
+    def number(self, space: str, whole: bool) -> None:
+        """Write a JSON number."""
+        self.write(space + ("-" if self.wants("-") > 0.5 else ""))
+        self._digits(leading=True)
+        if not whole and self.wants(".") > 0.5:
+            self.write(".")
+            self._digits()
+        if not whole and self.wants("e", "E") > 0.5:
+            self.write("e")
+            self.write("-" if self.wants("-") > 0.5 else "")
+            self._digits()
+
+    def _digits(self, leading: bool = False) -> None:
+        if self.choose(list("0123456789")) == "0" and leading:
+            return
+        while self.wants(*"0123456789") > 0.5:
+            self.choose(list("0123456789"))
+
+
+def _fitting(token: bytes, rests: dict[str, bytes]) -> list[str]:
+    """The options that a token spells, or else nearly spells, as "Multiply" does "mul"."""
+    exact = [o for o, rest in rests.items() if rest.startswith(token) or token.startswith(rest)]
+    if exact or not token:
+        return exact if token else []
+    shared = {o: len(commonprefix([rest.lower(), token.lower()])) for o, rest in rests.items()}
+    enough = max(min(3, len(token)), *shared.values())
+    return [option for option, length in shared.items() if length >= enough]
