@@ -5,8 +5,9 @@ import json
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from skillkit.check.fit import Fit, name_of, show
-from skillkit.check.limits import broken_limits, has_limits
+from skillkit.check.fit import Fit
+from skillkit.check.limits import broken_limits
+from skillkit.check.wording import name_of, show
 from skillkit.define.hints import Hints
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError
@@ -39,7 +40,7 @@ def check_arguments(skill: Skill, arguments: Json) -> Checked:
         return Checked(arguments, _as_objects(skill, skill.hints, arguments), fit.mended)
     if hidden := arguments.keys() & {*skill.signature.bound, *skill.signature.callers}:
         _refuse(skill, [f"{name} is unknown" for name in sorted(hidden)])
-    if has_limits(skill.parameters) and (faults := broken_limits(arguments, skill.parameters)):
+    if faults := broken_limits(arguments, skill.parameters):
         _refuse(skill, faults)
     # A copy, so that a skill which changes its arguments can't change the record.
     return Checked(arguments, copy.deepcopy(arguments), fit.mended)

@@ -1,22 +1,22 @@
 """Walk a value beside its schema: convert what loses nothing, and name each fault."""
 
-import json
 import math
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
 
-from skillkit.check.convert import EXACT_FLOATS, TYPES, convert
-from skillkit.define.schema import MAX_DEPTH, follow
+from skillkit.check.convert import EXACT_FLOATS, NULLS, TYPES, choices, convert, is_among, types_of
+from skillkit.check.wording import Path, listed, name_of, show
+from skillkit.define.schema import MAX_DEPTH, flatten
 from skillkit.record import Json
 
-Path = tuple[str | int, ...]
-DATES: dict[str, tuple[Any, str]] = {
-    "date": (date, "YYYY-MM-DD"),
-    "date-time": (datetime, "YYYY-MM-DDTHH:MM:SS"),
+DATES: dict[str, tuple[Any, str, str]] = {
+    "date": (date, "YYYY-MM-DD", r"\d{4}-\d\d-\d\d"),
+    "date-time": (datetime, "YYYY-MM-DDTHH:MM:SS", r"\d{4}-\d\d-\d\d[T ]\d\d:"),
 }
+NOTES = {"description", "title", "default"}
 
 
 @dataclass
@@ -35,14 +35,14 @@ class Fit:
             return self._fault(path[:1], f"is nested more than {MAX_DEPTH} levels deep")
         if schema is False:
             return self._fault(path, "is not allowed")
-        schema = self._flatten(schema)
+        schema = flatten(schema, self.root)
         if "anyOf" in schema or "oneOf" in schema:
             return self._best_branch(value, schema, path)
-        sent, types, allowed = value, _types(schema), choices(schema)
+        sent, types, allowed = value, types_of(schema), choices(schema)
         try:
             value = self._convert(value, types, allowed)
         except ValueError:
-            wanted = f"one of {_listed(allowed)}" if allowed else " or ".join(types) or "JSON"
+            wanted = f"one of {listed(allowed)}" if allowed else " or ".join(types) or "JSON"
             return self._fault(path, f"must be {wanted}, not {show(sent)}")
         if type(value) is not type(sent):
             self.mended.append(f"{name_of(path)}: read {show(sent)} as {show(value)}")
@@ -76,9 +76,7 @@ class Fit:
         others = schema.get("additionalProperties", not closed)
         fitted = {}
         for key, item in value.items():
-            patterns = schema.get("patternProperties", {}).items()
-            matched = (part for pattern, part in patterns if re.search(pattern, key))
-            part = known[key] if key in known else next(matched, others)
+            part = known[key] if key in known else _by_pattern(key, schema, others)
             if part is False and key not in required:
                 self._fault((*path, key), f"is unknown (valid: {', '.join(known) or 'none'})")
                 continue
@@ -89,8 +87,8 @@ class Fit:
                 self.mended.append(f"{name_of((*path, key))}: read null as not given")
         for key in required:
             if key not in value:
-                options = choices(self._flatten(known.get(key) or {}))
-                hint = f" (one of {_listed(options)})" if options else ""
+                options = choices(flatten(known.get(key), self.root))
+                hint = f" (one of {listed(options)})" if options else ""
                 self._fault((*path, key), f"is required{hint}")
         return fitted
 
@@ -103,9 +101,9 @@ class Fit:
             for index, item in enumerate(value)
         ]
 
-    def _date(self, text: str, kind: Any, form: str, path: Path) -> None:
-        with suppress(ValueError):  # the dashes matter: pydantic reads bare digits as a Unix time
-            if re.match(r"\d{4}-\d\d-\d\d", text) and kind.fromisoformat(text):
+    def _date(self, text: str, kind: Any, form: str, pattern: str, path: Path) -> None:
+        with suppress(ValueError):  # the pattern matters: pydantic reads bare digits as a Unix time
+            if re.match(pattern, text) and kind.fromisoformat(text):
                 return
         self._fault(path, f"must be a real date written {form}, not {show(text)}")
 
@@ -114,13 +112,16 @@ class Fit:
         keyword = "anyOf" if "anyOf" in schema else "oneOf"
         shared = {key: part for key, part in schema.items() if key != keyword}
         trials = []
-        for branch in schema[keyword]:
+        for branch in filter(lambda branch: branch is not False, schema[keyword]):
             key = (path, id(branch), repr(shared))
             if key not in self.tried:  # or a recursive union would take exponential time
-                trial = replace(self, mended=[], faults=[])
-                both = branch and {"allOf": [shared, branch]} if branch != {} else shared
+                self.tried[key] = value, Fit(self.root, faults=["its schema refers to itself"])
+                trial = Fit(self.root, self.lenient, self.floats, tried=self.tried)
+                both = {"allOf": [shared, branch]} if shared.keys() - NOTES else branch
                 self.tried[key] = trial.value(value, both, path), trial
             trials.append(self.tried[key])
+            if not trials[-1][1].faults and not trials[-1][1].mended:
+                break
         if fitting := [pair for pair in trials if not pair[1].faults]:
             value, best = min(fitting, key=lambda pair: len(pair[1].mended))
             self.mended += best.mended
@@ -130,68 +131,17 @@ class Fit:
         self.faults.append(", or ".join(dict.fromkeys(faults))[:400])
         return value
 
-    def _flatten(self, schema: Any, depth: int = 0) -> Json:
-        """One schema in place of a `$ref` or an `allOf`."""
-        if not isinstance(schema, dict) or depth > MAX_DEPTH:
-            return {}
-        if "$ref" not in schema and "allOf" not in schema:
-            return schema
-        target = [follow(schema["$ref"], self.root)] if "$ref" in schema else []
-        own = {key: part for key, part in schema.items() if key not in ("$ref", "allOf")}
-        merged: Json = {}
-        for part in (*target, *schema.get("allOf", ()), own):
-            part = self._flatten(part, depth + 1)
-            properties = merged.get("properties", {}) | part.get("properties", {})
-            required = [*merged.get("required", ()), *part.get("required", ())]
-            merged |= part | {"properties": properties, "required": list(dict.fromkeys(required))}
-        return merged
-
     def _fault(self, path: Path, text: str) -> None:
         self.faults.append(f"{name_of(path)} {text}")
 
 
-def choices(schema: Json) -> list[Any]:
-    """The allowed values. An enum at odds with its type counts as far as it can be converted."""
-    listed = [schema["const"]] if "const" in schema else schema.get("enum", [])
-    if not listed or not (types := _types(schema)):
-        return list(listed)
-    usable = []
-    for choice in listed:
-        with suppress(ValueError):
-            numeral = types == ["string"] and type(choice) in (int, float)
-            usable.append(str(choice) if numeral else convert(choice, types))
-    return usable
-
-
-def is_among(value: Any, allowed: list[Any]) -> bool:
-    """Like `in`, except that true is not 1."""
-    return any(value == c and isinstance(value, bool) == isinstance(c, bool) for c in allowed)
-
-
-def name_of(path: Path) -> str:
-    steps = (f"[{step}]" if isinstance(step, int) else f".{step:.60}" for step in path)
-    return "".join(steps).removeprefix(".") or "the arguments"
-
-
-def show(value: Any, limit: int = 60) -> str:
-    try:
-        text = json.dumps(value, ensure_ascii=False, default=repr)
-    except (ValueError, TypeError, RecursionError):
-        text = f"this {type(value).__name__}"
-    return text if len(text) <= limit else text[:limit] + "…"
-
-
-def _listed(allowed: list[Any]) -> str:
-    return show(allowed, limit=400).removeprefix("[").removesuffix("]")
-
-
-def _types(schema: Json) -> list[str]:
-    written = schema.get("type", [])
-    return [written] if isinstance(written, str) else list(written)
+def _by_pattern(key: str, schema: Json, otherwise: Any) -> Any:
+    patterns = schema.get("patternProperties", {}).items()
+    return next((part for pattern, part in patterns if re.search(pattern, key)), otherwise)
 
 
 def _is_null(value: Any) -> bool:
-    return value is None or (isinstance(value, str) and value.strip().lower() in ("null", "none"))
+    return value is None or (isinstance(value, str) and value.strip() in NULLS)
 
 
 def _fits_a_float(number: float) -> bool:

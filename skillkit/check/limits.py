@@ -6,7 +6,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from skillkit.check.fit import Path, choices, is_among, name_of, show
+from skillkit.check.convert import choices, is_among
+from skillkit.check.wording import Path, name_of, show
 from skillkit.define.schema import BOUNDS, MANY, NAMED, ONE, map_children
 from skillkit.record import Json
 
@@ -15,23 +16,23 @@ KEYWORDS = (BOUNDS | ONE | MANY | NAMED) - WALKED - {"anyOf"}
 KEYWORDS |= {"pattern", "uniqueItems", "dependentRequired", "$dynamicRef"}
 
 
-def has_limits(schema: Any) -> bool:
+def broken_limits(value: Any, schema: Json, path: Path = ()) -> list[str]:
+    """A sentence for each of the first few limits that the value breaks."""
+    try:
+        validator = _validator(json.dumps(schema))
+        errors = list(islice(validator.iter_errors(value), 10)) if validator else []
+    except Exception as error:  # a flawed schema must not let the call through
+        return [f"the skill's schema can't be applied ({error!s:.100})"]
+    return [f"{name_of((*path, *e.absolute_path))} {_explain(e)}" for e in errors]
+
+
+def _has_limits(schema: Any) -> bool:
     """Whether the schema says more than `Fit` checks. Most don't, and skip a slow import."""
     if not isinstance(schema, dict):
         return False
     found = [not KEYWORDS.isdisjoint(schema)]
-    map_children(schema, lambda child, _: found.append(has_limits(child)))
+    map_children(schema, lambda child, _: found.append(_has_limits(child)))
     return any(found)
-
-
-def broken_limits(value: Any, schema: Json, path: Path = ()) -> list[str]:
-    """A sentence for each of the first few limits that the value breaks."""
-    validator = _validator(json.dumps(schema))
-    try:
-        errors = list(islice(validator.iter_errors(value), 10))
-    except Exception as error:  # a flawed schema must not let the call through
-        return [f"the skill's schema can't be applied ({error!s:.100})"]
-    return [f"{name_of((*path, *e.absolute_path))} {_explain(e)}" for e in errors]
 
 
 def _explain(error: Any) -> str:
@@ -43,6 +44,8 @@ def _explain(error: Any) -> str:
 
 @lru_cache(maxsize=1024)
 def _validator(schema: str) -> Any:
+    if not _has_limits(json.loads(schema)):
+        return None
     from referencing import Registry
 
     return _validator_class()(json.loads(schema), registry=Registry())  # empty: fetches nothing

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from skillkit.define.schema import standard
+from skillkit.define.dialects import as_flag, standard
 from skillkit.errors import DefinitionError
 from skillkit.record import Json
 
@@ -30,10 +30,13 @@ def read_definition(definition: Any) -> Json:
     given = {SPELLINGS.get(k, k): value for k, value in definition.items() if value is not None}
     if not (name := given.get("name")):
         raise DefinitionError('A definition needs a "name" (or "skill_name").')
+    if in_python := given.keys() & {"allow", "rules", "summarize"}:
+        raise DefinitionError(f"{name}: give {min(in_python)} to Skill.from_dict as an option.")
     for key in given.keys() - KNOWN:
         if meant := _misspelling_of(str(key)):  # a lost "permission" would leave a skill open
             raise DefinitionError(f"{name}: unknown key {key!r}. Did you mean {meant!r}?")
     fields = {key: given[key] for key in (*FIELDS, "http") if key in given}
+    fields |= {key: as_flag(given[key]) for key in ("idempotent", "approval") if key in given}
     return {"description": "", **fields, "schema": _read_parameters(given, f"{name}: parameters")}
 
 
@@ -58,8 +61,9 @@ def _from_list(entries: list[Any], where: str) -> Json:
         if name in properties:
             raise DefinitionError(f"{where}: {name!r} is listed twice.")
         properties[name] = {key: value for key, value in entry.items() if key != "name"}
-        if isinstance(entry.get("required"), bool) and properties[name].pop("required"):
-            required.append(name)
+        if isinstance(flag := as_flag(entry.get("required")), bool):
+            del properties[name]["required"]
+            required += [name] if flag else []
     return {"type": "object", "properties": properties, "required": required}
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_origin
 
+from skillkit.define.docstring import read_docstring
 from skillkit.define.schema import compact
 from skillkit.define.signature import Parameter, Signature
 from skillkit.errors import DefinitionError
@@ -57,7 +58,7 @@ class Hints:
     @cached_property
     def schema(self) -> Json:
         schema = compact(self.adapter.json_schema())
-        _, notes = self.signature.read_docstring()
+        _, notes = read_docstring(self.signature.doc)
         properties = schema.pop("properties")
         for name in properties.keys() & self.types.keys():
             hint, default = self.types[name], self.signature.parameters[name].default

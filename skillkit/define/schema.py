@@ -1,6 +1,5 @@
-"""JSON Schema as people and libraries write it, made into the plain form that a model gets."""
+"""Find the way around a JSON Schema: its children, its references, its plainest form."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote
@@ -9,11 +8,6 @@ from skillkit.errors import DefinitionError
 from skillkit.record import Json
 
 MAX_DEPTH = 32
-JSON_TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
-TYPE_NAMES = {name: name for name in JSON_TYPES} | {
-    **{"str": "string", "int": "integer", "float": "number", "double": "number"},
-    **{"bool": "boolean", "list": "array", "tuple": "array", "dict": "object", "none": "null"},
-}
 # Keywords that hold one schema, a list of schemas, or schemas by name.
 ONE = {"items", "additionalProperties", "contains", "propertyNames", "not", "if", "then", "else"}
 ONE |= {"unevaluatedProperties", "unevaluatedItems"}
@@ -21,12 +15,6 @@ MANY = {"anyOf", "oneOf", "allOf", "prefixItems"}
 NAMED = {"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"}
 BOUNDS = {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
 BOUNDS |= {"minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"}
-SHAPES: dict[str, tuple[str, tuple[type, ...]]] = {
-    **dict.fromkeys([*MANY, "enum", "required"], ("a list", (list, tuple))),
-    **dict.fromkeys(NAMED, ("an object", (dict,))),
-    **dict.fromkeys(BOUNDS, ("a number", (int, float))),
-    **dict.fromkeys(["description", "pattern", "format", "$ref"], ("text", (str,))),
-}
 
 
 def map_children(schema: Json, change: Callable[[Any, str], Any]) -> Json:
@@ -57,53 +45,23 @@ def follow(ref: str, root: Json) -> Any:
     return target
 
 
-def standard(schema: Any, where: str, root: Any = None, depth: int = 0) -> Any:
-    """A checked copy of a written schema, with `float`, `dict` and the like spelled JSON's way."""
-    root = root or schema
-    if isinstance(schema, bool):
-        return schema
+def flatten(schema: Any, root: Json, seen: set[str] | None = None) -> Json:
+    """One schema in place of a `$ref` or an `allOf`."""
     if not isinstance(schema, dict):
-        raise DefinitionError(f'{where} must be a schema such as {{"type": "string"}}.')
-    if depth > MAX_DEPTH:
-        raise DefinitionError(f"{where} is nested more than {MAX_DEPTH} levels deep.")
-    schema = {k: v for k, v in schema.items() if v is not None or k in ("default", "const")}
-    if isinstance(schema.get("items"), list):  # how older drafts write a tuple
-        schema["prefixItems"] = schema.pop("items")
-    _check_keywords(schema, where, root)
-    _rename_types(schema, where)
-    return map_children(schema, lambda part, key: standard(part, f"{where}.{key}", root, depth + 1))
-
-
-def _check_keywords(schema: Json, where: str, root: Json) -> None:
-    for key in schema.keys() & SHAPES.keys():
-        wanted, types = SHAPES[key]
-        if not isinstance(schema[key], types) or isinstance(schema[key], bool):
-            raise DefinitionError(f"{where}: {key} must be {wanted}, not {schema[key]!r:.60}.")
-    if not all(isinstance(name, str) for name in schema.get("required", ())):
-        raise DefinitionError(f"{where}: required must list the names of properties.")
-    if "$ref" in schema:
-        follow(schema["$ref"], root)
-    try:
-        for pattern in (schema.get("pattern", ""), *schema.get("patternProperties", ())):
-            re.compile(pattern)
-    except re.error as error:
-        raise DefinitionError(f"{where}: the pattern can't be read: {error}.") from None
-
-
-def _rename_types(schema: Json, where: str) -> None:
-    written = schema.get("type", "any")
-    names = [str(name).lower() for name in (written if isinstance(written, list) else [written])]
-    if "any" in names:
-        schema.pop("type", None)
-        return
-    if not names or not TYPE_NAMES.keys() >= set(names):
-        raise DefinitionError(f"{where}: unknown type {written!r}. Use {', '.join(JSON_TYPES)}.")
-    if schema.pop("nullable", False) is True:
-        names.append("null")
-    types = list(dict.fromkeys(TYPE_NAMES[name] for name in names))
-    schema["type"] = types if len(types) > 1 else types[0]
-    if "array" in types:
-        schema.setdefault("items", {})  # some providers refuse an array without it
+        return {}
+    if "$ref" not in schema and "allOf" not in schema:
+        return schema
+    seen, parts = seen or set(), list(schema.get("allOf", ()))
+    if "$ref" in schema and schema["$ref"] not in seen:
+        seen.add(schema["$ref"])
+        parts.append(follow(schema["$ref"], root))
+    parts.append({key: part for key, part in schema.items() if key not in ("$ref", "allOf")})
+    merged: Json = {}
+    for part in (flatten(part, root, seen) for part in parts):
+        properties = merged.get("properties", {}) | part.get("properties", {})
+        required = [*merged.get("required", ()), *part.get("required", ())]
+        merged |= part | {"properties": properties, "required": list(dict.fromkeys(required))}
+    return merged
 
 
 def compact(generated: Json) -> Json:

@@ -54,8 +54,11 @@ class Signature:
     def hint(self, parameter: Parameter) -> Any:
         """A parameter's type, even if it is written as a string."""
         written = Any if parameter.annotation is Parameter.empty else parameter.annotation
+        if isinstance(written, type):
+            return written
         holder = SimpleNamespace(__annotations__={"it": written})
-        module = getattr(self.inner, "__globals__", {})
+        module = getattr(self.inner, "__globals__", None)
+        module = module or getattr(inspect.getmodule(self.inner), "__dict__", {})
         try:
             return get_type_hints(holder, module, self._scope(), include_extras=True)["it"]
         except Exception as error:  # an annotation can be any expression
@@ -75,7 +78,7 @@ class Signature:
 
     def _is_caller(self, parameter: Parameter) -> bool:
         try:
-            hint = parameter.annotation is not Parameter.empty and self.hint(parameter)
+            hint = self.hint(parameter)
         except DefinitionError:  # perhaps imported only for a type checker
             return bool(re.search(r"\bCaller\b", str(parameter.annotation)))
         if get_origin(hint) is Annotated:
@@ -83,24 +86,6 @@ class Signature:
         if NoneType in get_args(hint):
             hint = next((part for part in get_args(hint) if part is not NoneType), hint)
         return isinstance(hint, type) and issubclass(hint, Caller)
-
-    def read_docstring(self) -> tuple[str, dict[str, str]]:
-        """The description, and each parameter's, in Google, NumPy or Sphinx style."""
-        import docstring_parser
-
-        text = inspect.cleandoc(self.doc)
-        if re.match(r"(Args|Arguments|Parameters):\n\S", text):  # cleandoc took the indent away
-            text = text.replace("\n", "\n    ")
-            text = re.sub(r"(?m)^    (Returns|Raises|Yields):$", r"\1:", text)
-        text = re.sub(r"(?m)^(Keyword Arg(ument)?s|Other Parameters):$", "Args:", text)
-        parsed = docstring_parser.parse("\n" + text)
-        notes = {
-            name.strip(): entry.description.strip()
-            for entry in parsed.params
-            for name in entry.arg_name.split(",")
-            if entry.description
-        }
-        return (parsed.description or "").strip(), notes
 
     def check_fits(self, name: str, schema: Json) -> None:
         """Refuse a schema that would lead to calls which this function can't take."""

@@ -2,8 +2,10 @@
 
 import copy
 import json
-import re
+import pkgutil
+import sys
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cached_property, partial
 from types import MethodType
@@ -11,14 +13,18 @@ from typing import Any, Literal, overload
 
 from skillkit.define.caller import Caller, as_names
 from skillkit.define.definition import read_definition
+from skillkit.define.dialects import standard
+from skillkit.define.docstring import read_docstring
 from skillkit.define.hints import Hints
-from skillkit.define.schema import standard
+from skillkit.define.options import check_options
 from skillkit.define.signature import Parameter, Signature, has_default, layers
 from skillkit.errors import CallError, DefinitionError
 from skillkit.record import Json
 
 Function = Callable[..., Any]
 TIMEOUTS = {"read": 8.0, "write": 15.0}
+# While a composite skill runs, its calls to other skills go through this.
+CHECKED_CALL: ContextVar[Function | None] = ContextVar("checked_call", default=None)
 
 
 @dataclass(eq=False, repr=False)
@@ -45,18 +51,21 @@ class Skill:
     summarize: Callable[[Any], Any] | None = None
     returns: Json | None = None
     error_handling: Json = field(default_factory=dict)
+    runner: Function | None = None  # set by `composite`, to run the function under its checks
 
     def __post_init__(self) -> None:
         self.signature = signature = Signature(self.function)
         self.name = str(self.name or signature.name).replace(".", "_")
-        if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", self.name):
-            raise DefinitionError(
-                f"Providers refuse the name {self.name!r}. Give one of up to 64 ASCII letters, "
-                'digits, _ or -, as in skill(function, name="get_stock").'
-            )
         if self.description is None:
-            self.description, _ = signature.read_docstring()
-        self._check_options()
+            self.description, _ = read_docstring(signature.doc)
+        check_options(vars(self))
+        self.timeout = self.timeout or TIMEOUTS[self.kind]
+        self.keywords, self.sensitive = as_names(self.keywords), as_names(self.sensitive)
+        self.requires = tuple(name.replace(".", "_") for name in as_names(self.requires))
+        self.rules = (self.rules,) if callable(self.rules) else tuple(self.rules)
+        if self.returns is not None:
+            written = {"type": self.returns} if isinstance(self.returns, str) else self.returns
+            self.returns = standard(written, f"{self.name}: return_value")
         self.hints = Hints(signature) if self.schema is None else None
         if self.schema is not None:
             signature.check_fits(self.name, self.schema)
@@ -66,23 +75,8 @@ class Skill:
                     f"{self.name}: synonyms are {{parameter: {{word: value}}}}, which {name!r} "
                     f"is not. The parameters are {', '.join(self.parameters['properties'])}."
                 )
-        # So that help(), inspect and pickle see the function.
+        # So that help() and inspect see the function.
         self.__wrapped__, self.__name__, self.__doc__ = self.function, self.name, signature.doc
-
-    def _check_options(self) -> None:
-        if self.kind not in ("read", "write"):
-            raise DefinitionError(f'{self.name}: kind is "read" or "write", not {self.kind!r}.')
-        if self.timeout is None:
-            self.timeout = TIMEOUTS[self.kind]
-        for option, (wanted, is_valid) in OPTIONS.items():
-            if not is_valid(value := getattr(self, option)):
-                raise DefinitionError(f"{self.name}: {option} must be {wanted}, not {value!r:.60}.")
-        self.keywords, self.sensitive = as_names(self.keywords), as_names(self.sensitive)
-        self.requires = tuple(name.replace(".", "_") for name in as_names(self.requires))
-        self.rules = (self.rules,) if callable(self.rules) else tuple(self.rules)
-        if self.returns is not None:
-            written = {"type": self.returns} if isinstance(self.returns, str) else self.returns
-            self.returns = standard(written, f"{self.name}: return_value")
 
     @classmethod
     def from_dict(
@@ -90,18 +84,18 @@ class Skill:
     ) -> "Skill":
         """A skill from a written definition: a dict, or JSON text that may have comments."""
         if isinstance(definition, str):
-            from skillkit.define.formats import parse_json
+            from skillkit.define.jsonc import parse_json
 
             definition = parse_json(definition)
         given = read_definition(definition)
-        if (http := given.pop("http", None)) is not None and function is None:
-            from skillkit.define.http import Service
+        http = given.pop("http", None)
+        if function is not None or http is None:
+            return _make(_unimplemented if function is None else function, given | options)
+        from skillkit.define.http import Service
 
-            function = Service(given["name"], http, given["schema"])
-            given.setdefault("kind", "read" if function.method == "GET" else "write")
-        made = _make(_unimplemented if function is None else function, given | options)
-        if http is not None and hasattr(function, "timeout"):
-            made.function.timeout = made.timeout  # type: ignore[attr-defined]
+        service = Service(given["name"], http, given["schema"])
+        made = _make(service, {"kind": service.kind} | given | options)
+        service.timeout = made.timeout
         return made
 
     @cached_property
@@ -126,7 +120,7 @@ class Skill:
     @property
     def implemented(self) -> bool:
         """False for a definition that came with neither a function nor a service."""
-        return self.signature.inner is not _unimplemented
+        return self.function is not _unimplemented
 
     def invoke(self, values: Json, caller: Caller | None = None) -> Any:
         """Call the function with checked values."""
@@ -140,9 +134,12 @@ class Skill:
             if signature.parameters[name].default is Parameter.empty and has_default(declared):
                 values[name] = copy.deepcopy(declared["default"])
         by_position = [values.pop(p.name, p.default) for p in signature.positional]
-        return self.function(*by_position, **values)
+        work = partial(self.function, *by_position, **values)
+        return self.runner(self, work, caller) if self.runner else work()
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        if checked_call := CHECKED_CALL.get():
+            return checked_call(self, args, kwargs)
         return self.function(*args, **kwargs)
 
     def __get__(self, instance: Any, owner: Any = None) -> "Skill":
@@ -156,24 +153,17 @@ class Skill:
         bound.signature.unbound = False
         return bound
 
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """Pickle by name where a module holds the skill in its function's place."""
+        module, name = getattr(self.function, "__module__", ""), self.signature.name
+        if module != "__main__" and getattr(sys.modules.get(module), name, None) is self:
+            return pkgutil.resolve_name, (f"{module}:{name}",)
+        return super().__reduce_ex__(protocol)
+
     def __repr__(self) -> str:
         return f"<{self.kind} skill {self.name}({', '.join(self.parameters['properties'])})>"
 
 
-def _is_names(value: Any) -> bool:
-    return isinstance(value, str | list | tuple | set) and all(isinstance(v, str) for v in value)
-
-
-OPTIONS: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    **dict.fromkeys(["description", "domain"], ("text", lambda v: isinstance(v, str))),
-    **dict.fromkeys(["keywords", "requires", "sensitive"], ("a list of strings", _is_names)),
-    **dict.fromkeys(["synonyms", "error_handling"], ("an object", lambda v: isinstance(v, dict))),
-    **dict.fromkeys(["allow", "summarize"], ("a function", lambda v: v is None or callable(v))),
-    "timeout": ("a number of seconds above 0", lambda v: type(v) in (int, float) and v > 0),
-    "idempotent": ("true or false", lambda v: isinstance(v, bool)),
-    "approval": ("true, false or a function", lambda v: isinstance(v, bool) or callable(v)),
-    "permission": ("one name", lambda v: v is None or (isinstance(v, str) and v != "")),
-}
 FIELDS = [each.name for each in fields(Skill) if each.name != "function"]
 
 
@@ -202,12 +192,12 @@ def _make(function: Function, options: Json) -> Skill:
     if inner := next((f for f in layers(function) if isinstance(f, Skill)), None):
         # Wrapping a skill must not shed its permission, rules or approval.
         options = {name: getattr(inner, name) for name in FIELDS} | options
-    return Skill(function, **options)
+    return Skill(function.function if isinstance(function, Skill) else function, **options)
 
 
 def _unimplemented(**_: Any) -> None:
     message = "This skill is only a definition: it has no function and no http section to run."
-    raise CallError(message, check="execute")
+    raise CallError(message, check="execution")
 
 
 def _json(value: Any) -> str:
