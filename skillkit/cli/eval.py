@@ -1,0 +1,55 @@
+"""`skillkit eval`: score a model on a file of cases, or compare two set-ups."""
+
+import argparse
+from pathlib import Path
+
+from skillkit.agent import Agent
+from skillkit.ask.modes import MODES
+from skillkit.define.caller import Caller
+from skillkit.define.files import load_skills
+from skillkit.errors import DefinitionError, ModelError
+from skillkit.evaluation import EXAMPLE_CASES, compare, evaluate, export_finetuning, load_cases
+from skillkit.examples import EXAMPLES
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("cases", nargs="?", help="a .jsonl, .yaml or .csv file (default: the example cases)")
+    add("--skills", action="append", metavar="FILE", help="default: the example skills")
+    add("--model", action="append", metavar="NAME", help="default: SKILLKIT_MODEL, or else local")
+    add("--mode", action="append", choices=list(MODES), help="default: native")
+    add("--instructions", default="", metavar="TEXT", help="the agent's instructions")
+    add("--progress", metavar="FILE", help="keep every reply here, also after a complete run")
+    add("--export", metavar="FILE", help="append the exact matches here, as fine-tuning JSONL")
+    parser.epilog = "Give --skills, --model or --mode twice to compare the first with the second."
+
+
+def main(args: argparse.Namespace) -> int:
+    cases = load_cases(args.cases or EXAMPLE_CASES)
+    choices = [args.skills or [None], args.model or [None], args.mode or ["native"]]
+    sides = max(map(len, choices))
+    if sides > 2:
+        raise DefinitionError("Two set-ups can be compared: give an option twice at most.")
+    setups = [[given[side % len(given)] for given in choices] for side in range(sides)]
+    agents = [
+        Agent(load_skills(file) if file else EXAMPLES, model, mode, args.instructions)
+        for file, model, mode in setups
+    ]
+    progress = Path(args.progress or f"{Path(args.cases or 'examples').name}.progress.jsonl")
+    reports = []
+    for agent, (file, _, _) in zip(agents, setups, strict=True):
+        # Nothing is executed, so every skill may be offered.
+        caller = Caller("eval", [skill.permission for skill in agent.skills if skill.permission])
+        report = evaluate(agent, cases, progress=progress, caller=caller)
+        report.name += f", {file}" if len(choices[0]) > 1 else ""
+        print(report, end="\n\n")
+        reports.append(report)
+    if sides == 2:
+        print(compare(*reports))
+    if missing := sum(len(report.unscored) for report in reports):
+        raise ModelError(f"{missing} cases have no reply. Run the same command again to resume.")
+    if args.export:
+        print(f"Added {export_finetuning(reports[-1], args.export)} examples to {args.export}.")
+    if not args.progress:
+        progress.unlink()
+    return 0

@@ -1,0 +1,18 @@
+"""Measure how often a model picks the right calls, without executing any."""
+
+from skillkit.evaluation.cases import EXAMPLE_CASES, Case, add_case, load_cases
+from skillkit.evaluation.finetuning import export_finetuning
+from skillkit.evaluation.report import Comparison, Report, compare
+from skillkit.evaluation.scoring import evaluate
+
+__all__ = [
+    "EXAMPLE_CASES",
+    "Case",
+    "Comparison",
+    "Report",
+    "add_case",
+    "compare",
+    "evaluate",
+    "export_finetuning",
+    "load_cases",
+]
