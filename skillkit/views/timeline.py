@@ -1,0 +1,145 @@
+"""A run from its question to its answer, as HTML or as text. It shows no time and no run id."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from unicodedata import east_asian_width
+
+from skillkit.record import Call, Round, Run
+from skillkit.views import html, wire
+from skillkit.views.language import tr
+from skillkit.views.text import call_text, clip, visible
+
+MOST_STEPS = 200  # a longer run shows its start and its end
+GLANCE = 600  # characters of a call or a result that are shown without a click
+MOST_REQUESTS = 12
+INDENT = 10
+
+
+@dataclass
+class Step:
+    label: str
+    text: str
+    tone: html.Tone = "plain"
+    is_data: bool = False  # set as code, and cut short when it is long
+
+
+def as_html(run: Run) -> str:
+    rows = map(draw_step, steps(run))
+    return str(html.page(*rows, _requests(run)))
+
+
+def draw(run: Run) -> html.Html:
+    """The timeline as a piece of a larger view."""
+    return html.Html(as_html(run))
+
+
+def as_text(run: Run) -> str:
+    lines = []
+    for step in steps(run):
+        text = visible(clip(step.text, GLANCE) if step.is_data else step.text)
+        width = sum(2 if east_asian_width(letter) == "W" else 1 for letter in step.label)
+        # Later lines are indented, so that no result can pass itself off as another step.
+        lines.append(step.label + " " * (INDENT - width) + text.replace("\n", "\n" + " " * INDENT))
+    return "\n".join([*lines, visible(f"[{', '.join([*sources(run), *_facts(run)])}]")])
+
+
+def steps(run: Run) -> list[Step]:
+    middle = [step for round_ in run.rounds for step in _round_steps(round_, run)]
+    if (extra := len(middle) - MOST_STEPS) > 0:
+        gap = Step("…", tr("{count:,} more steps are in run.rounds.", count=extra))
+        middle[MOST_STEPS // 2 : -MOST_STEPS // 2] = [gap]
+    found = [Step(tr("Question"), run.question), *middle]
+    if run.answer:
+        found.append(Step(tr("Answer"), run.answer, "model"))
+    found += [Step(tr("Note"), note, "warn") for note in run.notes if note != run.answer]
+    if run.status != "answered":
+        found.append(Step(tr("Status"), _status(run), "bad" if run.status == "failed" else "warn"))
+    return found
+
+
+def call_steps(call: Call) -> Iterator[Step]:
+    """One call, and what became of it so far."""
+    unread = call.check == "read" and call.raw
+    written = f"{call.name} {call.raw}".strip() if unread else call_text(call.name, call.arguments)
+    yield Step(tr("Call"), written, "model", is_data=True)
+    if call.mended:
+        yield Step(tr("Mended"), "; ".join(call.mended), "warn", is_data=True)
+    if call.attempts > 1:
+        yield Step(tr("Retried"), tr("{count} attempts", count=call.attempts), "warn")
+    if call.error is not None:
+        check = f"[{call.check}] " if call.check else ""
+        yield Step(tr("Error"), check + call.error, "bad", is_data=True)
+    elif call.content is not None:
+        yield Step(tr("Result"), call.content, "good", is_data=True)
+
+
+def draw_step(step: Step) -> html.Html:
+    if not step.is_data:
+        body = html.prose(step.text)
+    elif len(step.text) <= GLANCE:
+        body = html.code(step.text)
+    else:
+        rest = html.folded(html.muted(tr("Show more")), html.block(step.text[GLANCE:]))
+        body = html.join(html.code(step.text[:GLANCE], "…"), rest)
+    name = html.tag("b", step.label, " ", style="flex:0 0 76px;font-size:13px")
+    row = html.tag("span", body, style="min-width:0")
+    flex = "display:flex;align-items:baseline"
+    return html.box(html.tag("div", name, row, style=flex), tone=step.tone)
+
+
+def sources(run: Run) -> list[str]:
+    """Where the replies came from: recorded, scripted or live."""
+    return list(dict.fromkeys(_source(round_) for round_ in run.rounds if round_.response))
+
+
+def _source(round_: Round) -> str:
+    if round_.scripted:
+        return tr("scripted")
+    return tr("recorded") if round_.recorded else tr("live")
+
+
+def _round_steps(round_: Round, run: Run) -> Iterator[Step]:
+    if round_.reasoning:
+        yield Step(tr("Thinking"), round_.reasoning, is_data=True)
+    if round_.text and not (round_ is run.rounds[-1] and round_.text == run.answer):
+        yield Step(tr("Model"), round_.text, "model")
+    for call in round_.calls:
+        yield from call_steps(call)
+
+
+def _status(run: Run) -> str:
+    waiting = ", ".join(clip(call.name, 64) for call in run.pending[:5])
+    return {
+        "running": tr("Still running."),
+        "round_limit": tr("Stopped at the limit of rounds."),
+        "paused": tr("Paused: {names} waits for approval.", names=waiting),
+        "proposed": tr("Proposed only: nothing was executed."),
+        "handed_over": tr("Handed over to a person."),
+        "stopped": tr("Stopped before the end."),
+        "failed": tr("Failed before the end. The steps above did happen."),
+    }[run.status]
+
+
+def _facts(run: Run) -> list[str]:
+    count = len(run.rounds)
+    facts = [] if run.model in ("", "scripted") else [run.model]
+    facts.append(tr("{mode} mode", mode=run.mode))
+    facts.append(tr("1 request") if count == 1 else tr("{count} requests", count=count))
+    if tokens := sum(r.tokens("prompt") + r.tokens("completion") for r in run.rounds):
+        facts.append(tr("{count:,} tokens", count=tokens))
+    return facts
+
+
+def _requests(run: Run) -> html.Html:
+    numbers = list(range(len(run.rounds)))
+    del numbers[MOST_REQUESTS // 2 : -MOST_REQUESTS // 2]
+    parts = []
+    for number in numbers:
+        round_ = run.rounds[number]
+        before = run.rounds[number - 1].request if number else {}
+        sent = html.box(html.block(wire.request_text(round_.request, before)))
+        received = html.box(html.block(wire.json_lines(round_.response)), tone="model")
+        title = html.muted(tr("Request {number} and its reply", number=number + 1))
+        parts.append(html.folded(title, sent, received))
+    badges = (html.badge(source) for source in sources(run))
+    return html.tag("div", *badges, html.muted(" · ".join(_facts(run))), *parts)
