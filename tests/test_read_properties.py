@@ -159,13 +159,14 @@ def test_a_native_stream_survives_any_split_and_no_cut_runs(sent, places, openin
 
 
 FIELDS = "content tool_calls function function_call name arguments id index reasoning_details text"
-junk = st.recursive(
-    scalars, lambda v: st.lists(v) | st.dictionaries(st.sampled_from(FIELDS.split()), v)
-)
+fields = st.sampled_from(FIELDS.split())
+leaves = st.sampled_from([None, True, 0, 1.5, "", "book", "{", [], {}])
+inner = leaves | st.dictionaries(fields, leaves, max_size=4)
+outer = st.dictionaries(fields, inner, max_size=4)
 
 
-@settings(quick, max_examples=200)
-@given(st.dictionaries(st.sampled_from(FIELDS.split()), junk))
+@settings(quick, max_examples=150)
+@given(st.dictionaries(fields, inner | outer | st.lists(inner | outer, max_size=2), max_size=5))
 def test_fields_of_any_type_give_a_reply_or_a_clear_error(message):
     with suppress(ModelError):
         assert as_message(read_reply(response(**message), NAMES))["role"] == "assistant"

@@ -4,12 +4,17 @@ import re
 
 from skillkit.read.formats import OPENER
 
-ANNOUNCED = re.compile(r"\b(?:let me|I['’]ll|I will)\b(?! not| show)|我来|让我|我将", re.I)
+ANNOUNCED = re.compile(
+    r"\b(?:let me|I['’]ll|I will)\b(?! (?:not|show|explain|illustrate|demonstrate|give))"
+    r"|(?:我来|让我|我将)(?!展示|演示|解释|说明)",
+    re.I,
+)
 # Words that present a call as an illustration or decline it, unless one is announced after them.
 SAMPLE = re.compile(
-    r"(?:\b(?:(?:for|an|this) example|example(?: call)?:|for instance|e\.g\.|sample (?:call|code)"
-    r"|looks? like|like (?:this|so)|such as|syntax|(?:the|this) format|would(?! like)|could"
-    r"|how (?:to|you|a)|you can|will not|won['’]t|do not|don['’]t|says|wrote|contains)(?!\w)"
+    r"(?:\b(?:examples?(?!\.\w)|for instance|e\.g\.|sample (?:call|code)|such as|syntax"
+    r"|looks? like|like (?:this|so)|(?:the|this|following) (?:format|shape)|how (?:to|you|a)"
+    r"|would(?! like| need)|I['’]d (?:send|write|call)|could|you can|says|wrote|contains"
+    r"|will not|won['’]t|(?:not|n['’]t) (?:run|call|send|execute))(?!\w)"
     rf"|例如|比如|示例|举例|例子|格式|不会|不要|[你您]可以|写道)(?!.*(?:{ANNOUNCED.pattern}))",
     re.I,
 )
@@ -18,10 +23,12 @@ FULL_STOPS = tuple(".!?。！？")
 
 
 def is_meant(before: str, written: str, after: str, opened: bool) -> bool:
-    """Judge the `written` calls by the words on either side, and by whether a marker opened them."""
+    """Judge the `written` calls by the words around them, and whether a marker opened them."""
     if RESULT.match(after):
         after = ""  # a model that invents a result did mean its call
     lead_in, line_before = before.strip(), before.rpartition("\n")[2].strip()
+    if before.endswith(("`", '"', "“")):
+        return False  # a quotation, even if the reply ends before it does
     gap = written[len(written.rstrip()) :]
     line_goes_on = bool(after) and "\n" not in gap
     mid_sentence = bool(line_before) and not line_before.endswith(FULL_STOPS)

@@ -9,7 +9,7 @@ from skillkit.read.text import read_calls
 from skillkit.read.values import Cursor
 from skillkit.record import Call
 
-START = re.compile(rf"{OPENER.pattern}|[{{｛]|(?<![\w.-]){NAME}\s?[(\[{{<:]", re.A | re.M)
+START = re.compile(rf"{OPENER.pattern}|[{{｛]|\b{NAME}(?=\s?[(\[{{<:])", re.A | re.M)
 ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4})++|\\["\\/nrt]')
 
 
@@ -23,9 +23,9 @@ def repeats_result(call: Call, results: Iterable[str]) -> bool:
 def is_written_in(text: str, call: Call) -> bool:
     reach = 2 * len(call.raw) + 500
     for _ in range(3):  # a result is often JSON, where the call is an escaped string
-        at = 0
-        while start := START.search(text, at):
-            at = start.start() + 1
+        if call.raw.startswith("{") and "".join(call.raw.split()) in "".join(text.split()):
+            return True
+        for start in START.finditer(text):
             window = text[start.start() : start.start() + reach]
             if call.name in window:
                 found = read_calls(Cursor(window), [call.name])[0]

@@ -52,6 +52,8 @@ def read_reply(response: Json, names: Collection[str], *, used_ids: Collection[s
 
         reply.text, thought, written = read_text(text, names)
         check_size(0, len(written))
+        if reply.finish_reason == "length" and reply.text and not thought:
+            refuse_drafts(written)
         reply.calls = reply.calls or written  # a server that found calls may leave their text too
     reply.text = reply.text or string(message.get("refusal"))
     reply.reasoning = reasoning_of(message) or thinking or thought
@@ -98,6 +100,13 @@ def refuse_unstarted(calls: list[Call]) -> None:
     for call in calls:
         if not call.arguments and not call.error and (call is calls[-1] or "{" not in call.raw):
             refuse(call, "it was cut off")
+
+
+def refuse_drafts(calls: list[Call]) -> None:
+    """Words, whole calls and more until the tokens ran out: thinking that never reached its tag."""
+    if not any(call.error for call in calls):
+        for call in calls:
+            refuse(call, "the reply was cut off, so the call may have been a draft")
 
 
 def with_unique_ids(calls: list[Call], used_ids: Collection[str]) -> list[Call]:

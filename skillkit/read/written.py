@@ -31,7 +31,7 @@ def read_call(cursor: Cursor, names: Collection[str], family: str | None) -> lis
         if cursor.peek() in ("{", "｛"):
             found = list(calls_in_json(cursor.value(), marked=bool(family)))
         else:
-            printed = cursor.take(PRINT)
+            printed = family and cursor.take(PRINT)
             if not (head := cursor.take(formats.HEAD)):
                 raise cursor.expected("a call")
             name = head["name"]
