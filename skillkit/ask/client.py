@@ -1,6 +1,7 @@
 """Set up the openai SDK: which transport answers, and how a request is sent through it."""
 
 import json
+import os
 from collections.abc import Callable
 
 import httpx2
@@ -35,9 +36,28 @@ def make_client(
         max_retries=0 if transport or endpoint.built_in else 2,
         # This client follows no redirect, so a request goes to the endpoint or nowhere.
         http_client=httpx2.Client(
-            transport=transport or Switch(endpoint_now, mode, _live(endpoint)), trust_env=False
+            transport=transport or Switch(endpoint_now, mode, _live(endpoint)),
+            event_hooks={"request": [_header_filter(endpoint)]},
+            trust_env=False,
         ),
     )
+
+
+def _header_filter(endpoint: Endpoint) -> Callable[[httpx2.Request], None]:
+    """The SDK adds headers from OPENAI_* variables to any request. They are for OpenAI alone."""
+    unwanted: tuple[bytes, ...] = ()
+    if endpoint.host != "api.openai.com":
+        lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").lower().splitlines()
+        names = {line.partition(":")[0].strip() for line in lines if ":" in line}
+        names -= {"", "authorization", "content-type"}
+        unwanted += (b"openai-", *(name.encode() for name in names))
+
+    def remove(request: httpx2.Request) -> None:
+        for name, _ in request.headers.raw:
+            if name.lower().startswith(unwanted):
+                request.headers.pop(name.decode(), None)
+
+    return remove
 
 
 def _live(endpoint: Endpoint) -> httpx2.BaseTransport:

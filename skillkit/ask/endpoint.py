@@ -42,9 +42,10 @@ class Endpoint:
     def hosted(self) -> bool:
         return bool(_owner(self.url))
 
-    def hide_key(self, text: str) -> str:
-        # A placeholder such as "none" is no secret, and may well be a word of the text.
-        return text.replace(self.key, "[key]") if len(self.key) >= 8 else text
+
+def hide_key(text: str, key: str) -> str:
+    placeholder = len(key) < 6 or (key.isalpha() and len(key) < 12)  # may be a word of the text
+    return text if placeholder else text.replace(key, "[key]")
 
 
 def read_settings() -> dict[str, str]:
@@ -75,6 +76,8 @@ def resolve(
     if not url and not preset:
         raise DefinitionError(_how_to_spell(name))
     url = _clean_url(url or PROVIDERS[preset].urls[0])
+    if _owner(url) and _owner(url) == preset_named(prefix):  # a preset in another of its regions
+        name = rest.strip()
     endpoint = Endpoint(name, url, preset or _owner(url))
     if not (name := name or endpoint.provider.model):
         example = f"{preset}:NAME" if preset else "NAME"
@@ -94,7 +97,7 @@ def from_identity(identity: str, values: Mapping[str, str]) -> Endpoint:
 
 
 def _key_for(url: str, values: Mapping[str, str]) -> str:
-    """SKILLKIT_API_KEY goes to the endpoint in the settings, and a provider's key to that provider."""
+    """SKILLKIT_API_KEY is for the endpoint in the settings; a provider's key is for its own."""
     names = [API_KEY] if url == _named_url(values) else []
     names += PROVIDERS.get(_owner(url), PLAIN).keys
     return next((values[name] for name in names if name in values), "")

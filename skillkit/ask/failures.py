@@ -4,7 +4,8 @@ import json
 import re
 from typing import Any
 
-from skillkit.ask.endpoint import Endpoint
+from skillkit.ask.endpoint import Endpoint, hide_key
+from skillkit.ask.providers import preset_named
 from skillkit.errors import ModelError
 from skillkit.record import Json, new_id
 
@@ -68,7 +69,7 @@ def refused(endpoint: Endpoint, status: int, data: Any) -> ModelError:
     if status == 200 and re.fullmatch(r"[45]\d\d", code):
         status = int(code)
     advice = _advice(endpoint, f"{status} {code} {error.get('type', '')} {said[:2000]}")
-    if not advice and status == 200 and error is data:
+    if not advice and status == 200 and (error is data or not isinstance(data, dict)):
         advice = f"That is no chat completion. {CHECK_URL}"
     return _failure(endpoint, status, said, advice)
 
@@ -128,6 +129,8 @@ def _advice(endpoint: Endpoint, text: str) -> str:
     current = "Check its name against the server's list of models."
     if endpoint.preset == "ollama":
         current = f"Fetch it with `ollama pull {endpoint.name}`."
+    elif not endpoint.preset and preset_named(endpoint.name.partition(":")[0]):
+        current = "With a base URL the name is sent as it is, so leave the provider out of it."
     elif provider.keys and provider.model != endpoint.name:
         current = f'A current one is "{endpoint.preset}:{provider.model}".'
     key = " or ".join((*provider.keys[:1], "SKILLKIT_API_KEY"))
@@ -146,6 +149,6 @@ def _failure(endpoint: Endpoint, status: int, said: str, advice: str) -> ModelEr
 
 
 def _short(endpoint: Endpoint, text: str) -> str:
-    words = endpoint.hide_key(text)[:2000].split()
+    words = hide_key(text, endpoint.key)[:2000].split()
     line = "".join(filter(str.isprintable, " ".join(words)))
     return line if len(line) <= 200 else line[:200] + "…"

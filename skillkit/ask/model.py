@@ -51,16 +51,25 @@ class Model:
         self._follows_recording = self.recordings in ("only", "record") and not (name or base_url)
         if transport and not base_url and not preset_named(provider or str(name).split(":")[0]):
             name, base_url = name or "scripted", NOWHERE
-        if self.recordings == "only" and name:
+        if (
+            self.recordings == "only"
+            and name
+            and (not recordings.current or recordings.model_called(name))
+        ):
             self._settings[BASE_URL] = NOWHERE  # the URL may be in .env, and won't be needed
         self._endpoint = resolve(name, base_url, api_key, preset_named(provider), self._settings)
 
     @property
     def endpoint(self) -> Endpoint:
-        # When a notebook is checked or recorded, Model() is the model that its recording is of.
-        if self._follows_recording and (identity := recordings.usual_model(self._endpoint)):
-            return from_identity(identity, self._settings)
-        return self._endpoint
+        """When a notebook is checked or recorded, its recording says which model is meant."""
+        identity = ""
+        if self._follows_recording:
+            identity = recordings.usual_model(self._endpoint)
+        elif self.recordings == "only" and self._endpoint.url == NOWHERE:
+            identity = (
+                "" if self._endpoint.built_in else recordings.model_called(self._endpoint.name)
+            )
+        return from_identity(identity, self._settings) if identity else self._endpoint
 
     @property
     def name(self) -> str:

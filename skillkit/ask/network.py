@@ -28,13 +28,6 @@ class Network(httpx2.BaseTransport):
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint, self.proxy = endpoint, _proxy_for(endpoint.url)
-        # The SDK adds headers from OPENAI_* variables to any request. They are for OpenAI alone.
-        self.unwanted: tuple[bytes, ...] = (b"x-stainless-",)
-        if endpoint.host != "api.openai.com":
-            lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").lower().splitlines()
-            names = {line.partition(":")[0].strip() for line in lines if ":" in line}
-            names -= {"", "authorization", "content-type"}
-            self.unwanted += (b"openai-", *(name.encode() for name in names))
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         endpoint = self.endpoint
@@ -43,9 +36,6 @@ class Network(httpx2.BaseTransport):
         if not endpoint.key and endpoint.hosted:
             variable = (endpoint.provider.keys or ["SKILLKIT_API_KEY"])[0]
             raise ModelError(f"{endpoint.label} needs a key. Put {variable}=... in .env.")
-        request.headers = httpx2.Headers(
-            [pair for pair in request.headers.raw if not pair[0].lower().startswith(self.unwanted)]
-        )
         idle = _idle_pools(self.proxy, os.getpid())
         try:
             pool = idle.pop()

@@ -3,11 +3,14 @@
 import hashlib
 import json
 import re
+import time
 from contextlib import closing
+from functools import reduce
+from typing import Any
 
 import httpx2
 
-from skillkit.ask.endpoint import Endpoint
+from skillkit.ask.endpoint import Endpoint, hide_key, read_settings
 from skillkit.ask.failures import is_reply
 from skillkit.ask.network import events, is_stream
 from skillkit.ask.recordings import Recording
@@ -16,6 +19,8 @@ from skillkit.record import Json
 
 CALL_ID = re.compile(r'"(id|tool_call_id)": "((?:[^"\\]|\\.)*)"')
 PORT = re.compile(r"(localhost|127\.0\.0\.1|\[::1\]):\d+")
+
+_waiting: list[httpx2.Request] = []  # requests that are being recorded now
 
 
 def answer(
@@ -27,32 +32,43 @@ def answer(
 ) -> httpx2.Response:
     is_json = "json" in request.headers.get("content-type", "")
     body = json.loads(request.read() or "{}") if is_json else {}
-    route = request.url.path.removeprefix(httpx2.URL(endpoint.url).path.rstrip("/"))
-    key = digest(endpoint.identity, route.rpartition("/")[2], body)
+    key = digest(endpoint.identity, request.url.path.rpartition("/")[2], body)
+    recording.note_use(key)
     reply = recording.replies.get(key)
     if mode == "record" and (reply is None or _is_stale(reply, endpoint)):
-        response = live.handle_request(request)
-        response.request = request
-        with closing(response):
-            response.read()
-        if not (content := _worth_keeping(response, endpoint)):
-            return response
-        about = {"model": endpoint.identity, "asked": _question(body, endpoint)}
-        recording.add(key, reply := about | _revision(endpoint) | content)
+        _waiting.append(request)
+        try:
+            with closing(live.handle_request(request)) as response:
+                response.request = request
+                response.read()
+            if not (content := _worth_keeping(response, endpoint)):
+                return response
+            about = {"model": endpoint.identity, "asked": _cleaned(_question(body), endpoint)[:80]}
+            recording.add(key, reply := about | _revision(endpoint) | content)
+        finally:
+            _waiting.remove(request)
     if reply is not None:
-        recording.note_use(key)
         return _play(reply)
     if mode == "only":
+        asked = hide_key(_question(body), endpoint.key)[:80]
         raise ModelError(
             f"{recording.path.name} has no reply of {endpoint.label} to this request "
-            f"({_question(body, endpoint)!r}), and no live request is made while a notebook is "
+            f"({asked!r}), and no live request is made while a notebook is "
             "checked. Run `skillkit record` on the notebook."
         )
     return live.handle_request(request)
 
 
+def wait_for_threads() -> None:
+    """Let a widget's thread finish its requests before `skillkit record` ends the kernel."""
+    quiet = 0
+    while quiet < 10:
+        time.sleep(0.03)
+        quiet = 0 if _waiting else quiet + 1
+
+
 def digest(model: str, route: str, body: Json) -> str:
-    """The same for the same request, whichever call ids and local ports this run happens to have."""
+    """The same for the same request, whichever call ids and local ports this run has."""
     numbers: dict[str, int] = {}
 
     def number(match: re.Match[str]) -> str:
@@ -73,22 +89,27 @@ def _revision(endpoint: Endpoint) -> Json:
 
 def _is_stale(reply: Json, endpoint: Endpoint) -> bool:
     if endpoint.built_in:
-        return reply.get("revision") != _revision(endpoint)["revision"]
+        return not _revision(endpoint).items() <= reply.items()
     return "status" in reply  # some servers say 400 to a wrong key, so a refusal is asked again
 
 
-def _question(body: Json, endpoint: Endpoint) -> str:
+def _question(body: Json) -> str:
     users = [each for each in body.get("messages") or () if each.get("role") == "user"]
-    return endpoint.hide_key(str(users[-1].get("content")))[:80] if users else ""
+    return str(users[-1].get("content")) if users else ""
+
+
+def _cleaned(data: Any, endpoint: Endpoint) -> Any:
+    """The same data without any key that we know of, in case a server or a model repeats one."""
+    keys = [value for name, value in read_settings().items() if name.endswith("_API_KEY")]
+    return json.loads(reduce(hide_key, [endpoint.key, *keys], json.dumps(data)))
 
 
 def _worth_keeping(response: httpx2.Response, endpoint: Endpoint) -> Json | None:
     """A reply, or a refusal of this very request. A passing failure is not kept."""
     try:
         if response.is_success and is_stream(response):
-            chunks = [json.loads(endpoint.hide_key(data)) for data in events(response)]
-            return _pack(chunks)
-        data = json.loads(endpoint.hide_key(response.text))
+            return _pack(_cleaned([json.loads(data) for data in events(response)], endpoint))
+        data = _cleaned(response.json(), endpoint)
     except ValueError:
         return None
     if response.status_code in (400, 422):

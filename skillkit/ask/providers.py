@@ -21,7 +21,7 @@ class Provider:
     refuses: tuple[str, ...] = ()  # request fields to leave out
     echoes: tuple[str, ...] | None = None  # the extra message fields that it takes; None for any
     call_id: str = ".+"  # the pattern of the ids that it takes
-    # What it demands on a message with calls, and on the first call, even if another model wrote it.
+    # What it demands on a message with calls, and on its first call, whoever wrote them.
     message_needs: Json = field(default_factory=dict)
     call_needs: Json = field(default_factory=dict)
     stream_usage: bool = False  # whether a stream counts its tokens when asked to

@@ -14,7 +14,7 @@ NONE_NAMED = (
     "This notebook names no recording, and no live request is made while it is checked. "
     'Add skillkit.replay("recordings/NAME.json") to it, then run `skillkit record` on it.'
 )
-# `skillkit record` tells its kernels where to list the replies they use, and whether to change model.
+# `skillkit record` tells its kernels where to list their requests, and of a change of model.
 JOURNAL, NEW_MODEL = "SKILLKIT_RECORD_JOURNAL", "SKILLKIT_RECORD_MODEL"
 
 
@@ -32,7 +32,7 @@ class Recording:
             newer = data["version"] > VERSION
             if not newer:
                 self.model = str(data["model"])
-                self.replies = {key: dict(reply) for key, reply in data["replies"].items()}
+                self.replies = {key: _checked(reply) for key, reply in data["replies"].items()}
         except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as why:
             raise DefinitionError(
                 f"{self.path} is not a readable recording ({type(why).__name__}: {why}). "
@@ -43,6 +43,7 @@ class Recording:
 
     def add(self, key: str, reply: Json) -> None:
         with self.lock:
+            self.replies |= Recording(self.path).replies  # another kernel may have added some
             self.replies[key] = reply
             self.save()
 
@@ -80,6 +81,12 @@ def usual_model(configured: Endpoint) -> str:
     return current.model
 
 
+def model_called(name: str) -> str:
+    """The model in the current recording that has this name, whoever served it."""
+    models = {str(reply.get("model")) for reply in current.replies.values()} if current else set()
+    return next((model for model in sorted(models) if model.partition(":")[2] == name), "")
+
+
 def write_whole(path: Path, text: str) -> None:
     """Replace a file in one step, so that an interruption leaves the old one."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -89,6 +96,12 @@ def write_whole(path: Path, text: str) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _checked(reply: Json) -> Json:
+    if not (reply.keys() >= {"response"} or reply.keys() >= {"chunks", "in_every_chunk"}):
+        raise ValueError("a reply has no response")
+    return reply
 
 
 def _compact(value: object) -> str:

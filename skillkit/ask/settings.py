@@ -8,7 +8,7 @@ from pathlib import Path
 from skillkit.errors import DefinitionError
 
 MODES = ("on", "off", "only", "record")  # of SKILLKIT_RECORDINGS
-OURS = re.compile(r"SKILLKIT_[A-Z_]+|[A-Z_]+_API_KEY")
+OURS = re.compile(r"SKILLKIT_[A-Z_]+|[A-Z_]{1,40}_API_KEY")
 
 
 def find_env_file() -> Path | None:
@@ -21,6 +21,7 @@ def from_file() -> dict[str, str]:
     """Read the file anew, so that an edit counts without restarting the kernel."""
     if not (path := find_env_file()):
         return {}
+    from dotenv.main import resolve_variables
     from dotenv.parser import parse_stream
 
     try:
@@ -32,16 +33,17 @@ def from_file() -> dict[str, str]:
         raise DefinitionError(f"{path} is not UTF-8 (it may be UTF-16). Save it as UTF-8.")
     values = {}
     for line in parse_stream(io.StringIO(text)):
-        if line.key and line.value is not None and OURS.fullmatch(line.key):
+        if line.key and line.key.isidentifier() and line.value is not None:
             values[line.key] = line.value.strip()
-        elif (line.error or line.key) and (meant := OURS.search(line.key or line.original.string)):
-            if line.value is None or not str(line.key).isidentifier():
-                raise DefinitionError(f"In {path}, write the line of {meant[0]} as NAME=value.")
-    return {name: value for name, value in values.items() if value}
+        elif (line.error or line.key) and (meant := OURS.search(line.original.string)):
+            raise DefinitionError(f"In {path}, write the line of {meant[0]} as NAME=value.")
+    if "${" in text:
+        values = {k: v or "" for k, v in resolve_variables(values.items(), override=False).items()}
+    return {name: value for name, value in values.items() if value and OURS.fullmatch(name)}
 
 
 def from_environment() -> dict[str, str]:
-    names = (name for name in os.environ if name.startswith("SKILLKIT_") or "_API_KEY" in name)
+    names = filter(OURS.fullmatch, os.environ)
     return {name: value for name in names if (value := os.environ[name].strip())}
 
 

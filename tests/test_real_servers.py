@@ -1,0 +1,108 @@
+"""The llamacpp and ollama presets against the real servers. docs/models.md has the command."""
+
+import os
+import socket
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import httpx2
+import pytest
+
+from skillkit import Agent, Model, ModelError, local
+
+PROGRAMS = os.environ.get("REAL_SERVERS", "")
+pytestmark = [
+    pytest.mark.live,
+    pytest.mark.skipif(not PROGRAMS, reason="REAL_SERVERS names no folder of servers"),
+]
+
+# Ollama takes a Go template, and offers tools only to a model whose template mentions them.
+MODELFILE = '''FROM "{path}"
+PARAMETER num_ctx 1024
+PARAMETER stop <|im_end|>
+TEMPLATE """<|im_start|>system
+{{ .System }}{{ if .Tools }}You are an expert in composing functions. You have these tools:
+<tools>{{ .Tools }}</tools>
+Write calls in this format, with no other text:
+<tool_call>[{"name": "func_name1", "arguments": {"argument1": "value1"}}]</tool_call>
+{{- end }}<|im_end|>
+{{ range .Messages }}{{ if eq .Role "tool" }}<|im_start|>user
+Result: {{ .Content }}
+Now answer my question in a plain sentence.<|im_end|>
+{{ else if ne .Role "system" }}<|im_start|>{{ .Role }}
+{{ .Content }}{{ if .ToolCalls }}<tool_call>[{{ range .ToolCalls -}}
+{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}
+{{- end }}]</tool_call>{{ end }}<|im_end|>
+{{ end }}{{ end }}<|im_start|>assistant
+"""
+'''
+
+
+def get_inventory(product_id: str) -> int:
+    """Look up how many units of a product are in stock."""
+    return {"A0045": 37}[product_id]
+
+
+@contextmanager
+def running(command, url, environment=None):
+    with subprocess.Popen(command, env=environment) as process:
+        try:
+            for _ in range(240):
+                assert process.poll() is None, "the server did not start"
+                with suppress(httpx2.TransportError):
+                    if httpx2.get(f"{url}/models", trust_env=False).is_success:
+                        break
+                time.sleep(0.5)
+            yield
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="module", params=["llamacpp", "ollama"])
+def model(request, tmp_path_factory):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    url, path = f"http://127.0.0.1:{port}/v1", local.model_path()
+    model = Model("smollm2", base_url=url, provider=request.param, temperature=0, max_tokens=80)
+    if request.param == "llamacpp":
+        options = ["--jinja", "--ctx-size", "1024", "--parallel", "1", "--port", str(port)]
+        with running([Path(PROGRAMS, "llama-server"), "--model", path, *options], url):
+            yield model
+        return
+    ollama, home = Path(PROGRAMS, "ollama"), tmp_path_factory.mktemp("ollama")
+    environment = os.environ | {
+        "HOME": str(home),
+        "OLLAMA_MODELS": str(home),
+        "OLLAMA_HOST": f"127.0.0.1:{port}",
+        "OLLAMA_NO_CLOUD": "1",
+    }
+    (home / "Modelfile").write_text(MODELFILE.replace("{path}", str(path)), encoding="utf-8")
+    with running([ollama, "serve"], url, environment):
+        subprocess.run([ollama, "create", "smollm2"], cwd=home, env=environment, check=True)
+        yield model
+    for copy in (home / "blobs").iterdir():  # a gigabyte that pytest would keep
+        copy.unlink()
+
+
+@pytest.mark.parametrize("way", ["native", "streamed", "prompt"])
+def test_a_question_is_answered_with_a_call(model, way, record_property):
+    agent = Agent([get_inventory], model, "prompt" if way == "prompt" else "native")
+    question = "How many units of product A0045 are in stock?"
+    run = list(agent.stream(question))[-1] if way == "streamed" else agent.run(question)
+    record_property("run", f"{run!r}, calls came as {[call.source for call in run.calls]}")
+    assert run.calls[0].result == 37 and "37" in run.answer
+    assert run.rounds[0].tokens("prompt") > 0
+
+
+def test_the_servers_own_refusal_is_explained(model):
+    if model.endpoint.preset == "ollama":
+        request, advice = (
+            {"model": "absent", "messages": [{"role": "user", "content": "Hi"}]},
+            "pull",
+        )
+    else:
+        request, advice = {"messages": [{"role": "user", "content": "word " * 2000}]}, "Shorten"
+    with pytest.raises(ModelError, match=advice):
+        model.complete(model.prepare(request))

@@ -1,0 +1,169 @@
+"""Recording and replaying requests, against a scripted server."""
+
+# ruff: noqa: F811  (fixtures are imported by name)
+import json
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx2
+import pytest
+
+from skillkit import local
+from skillkit.ask.model import Model
+from skillkit.ask.playback import digest
+from skillkit.ask.recordings import replay
+from skillkit.errors import DefinitionError, ModelError
+from skillkit.testing import respond, scripted
+from tests.loopback import ASK, KEY, ask, env_file, server  # noqa: F401
+
+FILE = Path("recordings", "test.json")
+
+
+@pytest.fixture
+def mode(monkeypatch):
+    def start(name):
+        monkeypatch.setenv("SKILLKIT_RECORDINGS", name)
+        replay(FILE)
+
+    start("record")
+    return start
+
+
+@pytest.fixture
+def built_in(monkeypatch):
+    """Stands in for the engine, and lists what it was asked."""
+    asked = []
+
+    def answer(request):
+        asked.append(json.loads(request.content))
+        return respond(asked[-1], f"reply {len(asked)}")
+
+    monkeypatch.setattr(local, "transport", lambda name: httpx2.MockTransport(answer))
+    return asked
+
+
+def test_every_way_of_asking_replays(server, mode):
+    model = Model("m", base_url=server.url)
+    chunks, response = list(model.stream(model.prepare(ASK))), ask(model)
+    mode("on")
+    replay(None)
+    model = Model("m", base_url=server.url)
+    assert model.client  # made before replay() is called
+    replay(FILE)
+    with ThreadPoolExecutor() as thread:
+        assert thread.submit(ask, model).result() == response
+    assert list(model.stream(model.prepare(ASK))) == chunks
+    create = model.client.chat.completions.create
+    assert create(model="m", **ASK).choices[0].message.content == "done"
+    assert list(create(model="m", stream=True, **ASK))[-1].choices[0].finish_reason == "stop"
+    assert all(each["recorded"] for each in [response, *chunks]) and len(server.requests) == 2
+
+
+def test_anything_else_is_live_and_is_not_written(server, mode):
+    ask(Model("m", base_url=server.url))
+    saved = FILE.read_bytes()
+    mode("on")
+    assert "recorded" not in ask(Model("m", base_url=server.url, temperature=1))
+    assert "recorded" not in ask(Model("other", base_url=server.url))
+    mode("off")
+    assert "recorded" not in ask(Model("m", base_url=server.url))
+    assert FILE.read_bytes() == saved
+
+
+def test_a_server_does_not_get_the_replies_of_its_namesake(server, mode, built_in):
+    ask(Model("local"))
+    mode("on")
+    assert "recorded" not in ask(Model("local", base_url=server.url))
+
+
+def test_call_ids_and_ports_do_not_count_but_their_pairing_does():
+    def key(first, second, answered, port=1):
+        asked = {"tool_calls": [{"id": first}, {"id": second}]}
+        result = {"tool_call_id": answered, "content": f"http://127.0.0.1:{port}/a"}
+        return digest("m", "completions", {"messages": [asked, result]})
+
+    assert key("a", "b", "a") == key("x", "y", "x", port=2) != key("a", "b", "b")
+
+
+def test_no_key_is_written(server, mode, monkeypatch):
+    monkeypatch.setenv("GROQ_API_KEY", "gsk_0123456789")
+    server.reply = lambda request: f"{KEY} gsk_0123456789"
+    ask(Model("m", base_url=server.url, api_key=KEY), messages=[{"role": "user", "content": KEY}])
+    assert "0123456789" not in FILE.read_text("utf-8") and "[key]" in FILE.read_text("utf-8")
+
+
+def test_a_refusal_is_kept_but_a_passing_failure_is_not(server, mode):
+    model = Model("m", base_url=server.url)
+    for status in 401, 200, 400:
+        assert not FILE.exists()
+        server.reply = lambda _, status=status: httpx2.Response(status, json={"error": "No id"})
+        with pytest.raises(ModelError):
+            ask(model)
+    mode("only")
+    with pytest.raises(ModelError, match="400: No id"):
+        ask(Model("m", base_url=server.url))
+    assert len(server.requests) == 3
+
+
+def test_a_stale_reply_serves_until_it_is_recorded_again(mode, built_in, monkeypatch):
+    first = ask(Model())
+    assert ask(Model()) == first
+    monkeypatch.setattr(local, "REVISION", "next")
+    mode("only")
+    assert ask(Model()) == first
+    mode("record")
+    assert ask(Model())["choices"][0]["message"]["content"] == "reply 2"
+
+
+def test_scripted_replies_are_not_recorded(mode):
+    assert "recorded" not in ask(scripted("Hi"))
+    assert not FILE.exists()
+
+
+def test_under_nbval_nothing_is_live_and_settings_are_ignored(monkeypatch, env_file, built_in):
+    env_file.write_text("SKILLKIT_RECORDINGS=off\nSKILLKIT_MODEL=ollama")
+    monkeypatch.setenv("SKILLKIT_MODEL", "lmstudio:m")
+    monkeypatch.setenv("PYTEST_CURRENT_TEST", "a.ipynb::Cell 0 (setup)")
+    assert Model().label == "local"
+    with pytest.raises(ModelError, match="names no recording"):
+        ask(Model())
+    replay(FILE)
+    with pytest.raises(ModelError, match=r"test.json has no reply.*'Hello'.*skillkit record"):
+        ask(Model())
+    with pytest.raises(DefinitionError, match="names no provider"):
+        Model("hunyuan-turbo")
+    assert not built_in
+    monkeypatch.setenv("SKILLKIT_RECORDINGS", "off")
+    assert Model().label == "lmstudio:m"
+
+
+@pytest.mark.parametrize("name", [None, "deepseek", "deepseek-flash"])
+def test_a_hosted_model_replays_with_no_settings(name, mode, env_file, monkeypatch):
+    env_file.write_text(
+        f"SKILLKIT_MODEL=deepseek\nSKILLKIT_BASE_URL=https://api.deepseek.com\nDEEPSEEK_API_KEY={KEY}"
+    )
+    stand_in = httpx2.MockTransport(lambda request: respond(ASK, "done"))
+    monkeypatch.setattr("skillkit.ask.client.Network", lambda endpoint: stand_in)
+    response = ask(Model(name))
+    env_file.write_text("")
+    mode("only")
+    replay(None)
+    early = Model(name)
+    replay(FILE)
+    for model in early, Model(name):
+        assert (ask(model), model.label) == (response, "deepseek:deepseek-flash")
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ('{"version": 2}', "newer skillkit"),
+        ("<<<<<<< HEAD", "not a readable recording"),
+        ("[]", "not a readable recording"),
+        ('{"version": 1, "model": "", "replies": {"a": {}}}', "no response"),
+    ],
+)
+def test_a_bad_file_is_refused(text, says):
+    Path("bad.json").write_text(text, "utf-8")
+    with pytest.raises(DefinitionError, match=says):
+        replay("bad.json")
