@@ -61,7 +61,7 @@ def _as_objects(skill: Skill, hints: Hints, arguments: Json) -> Json:
     try:
         values: Json = hints.adapter.validate_json(json.dumps(arguments))
     except Exception as error:  # a model's own validator may raise anything
-        found = error.errors() if hasattr(error, "errors") else [{"loc": (), "msg": repr(error)}]
+        found: list[Json] = getattr(error, "errors", list)() or [{"loc": (), "msg": repr(error)}]
         _refuse(skill, [f"{name_of(each['loc'])}: {each['msg']:.200}" for each in found])
     return values
 

@@ -110,14 +110,17 @@ class Fit:
     def _best_branch(self, value: Any, schema: Json, path: Path) -> Any:
         """Of the alternatives that fit, take the one that needs the fewest conversions."""
         keyword = "anyOf" if "anyOf" in schema else "oneOf"
-        shared = {key: part for key, part in schema.items() if key != keyword}
+        shared = {key: part for key, part in schema.items() if key != keyword and key not in NOTES}
+        exact = {"type": TYPES.get(type(value))}
+        if exact in schema[keyword] and not shared:  # the usual `X | None`, without any trials
+            return self.value(value, exact, path)
         trials = []
         for branch in filter(lambda branch: branch is not False, schema[keyword]):
             key = (path, id(branch), repr(shared))
             if key not in self.tried:  # or a recursive union would take exponential time
                 self.tried[key] = value, Fit(self.root, faults=["its schema refers to itself"])
                 trial = Fit(self.root, self.lenient, self.floats, tried=self.tried)
-                both = {"allOf": [shared, branch]} if shared.keys() - NOTES else branch
+                both = {"allOf": [shared, branch]} if shared else branch
                 self.tried[key] = trial.value(value, both, path), trial
             trials.append(self.tried[key])
             if not trials[-1][1].faults and not trials[-1][1].mended:

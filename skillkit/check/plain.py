@@ -67,7 +67,7 @@ def _simpler(value: Any) -> Any:
         return sorted(value, key=lambda v: (0, v) if isinstance(v, int | float) else (1, str(v)))
     if isinstance(value, Collection):
         return list(value)
-    if type(value).__str__ is object.__str__ and type(value).__repr__ is object.__repr__:
+    if str(value) == object.__repr__(value):
         return f"<{type(value).__name__} object>"  # its address would tell the model nothing
     return str(value)
 

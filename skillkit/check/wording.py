@@ -3,6 +3,9 @@
 import json
 from typing import Any
 
+from skillkit.check.convert import TYPES
+
+MAX_CHOICES = 30
 Path = tuple[str | int, ...]
 
 
@@ -11,13 +14,16 @@ def name_of(path: Path) -> str:
     return "".join(steps).removeprefix(".") or "the arguments"
 
 
-def show(value: Any, limit: int = 60) -> str:
+def show(value: Any, limit: int = 80) -> str:
+    """The value whole or not at all: a log couldn't recognise part of a secret to hide it."""
+    kind = TYPES.get(type(value), type(value).__name__)
     try:
-        text = json.dumps(value, ensure_ascii=False, default=repr)
+        text = json.dumps(value, ensure_ascii=False)
     except (ValueError, TypeError, RecursionError):
-        text = f"this {type(value).__name__}"
-    return text if len(text) <= limit else text[:limit] + "…"
+        return f"this {kind}"
+    return text if len(text) <= limit else f"a long {kind}"
 
 
 def listed(allowed: list[Any]) -> str:
-    return show(allowed, limit=400).removeprefix("[").removesuffix("]")
+    more = f" and {len(allowed) - MAX_CHOICES} more" if len(allowed) > MAX_CHOICES else ""
+    return ", ".join(map(show, allowed[:MAX_CHOICES])) + more

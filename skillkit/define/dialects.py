@@ -56,7 +56,7 @@ def _check_keywords(schema: Json, where: str, root: Json) -> None:
     if "$ref" in schema:
         follow(schema["$ref"], root)
     try:
-        for pattern in (schema.get("pattern", ""), *schema.get("patternProperties", ())):
+        for pattern in filter(None, (schema.get("pattern"), *schema.get("patternProperties", ()))):
             re.compile(pattern)
     except re.error as error:
         raise DefinitionError(f"{where}: the pattern can't be read: {error}.") from None

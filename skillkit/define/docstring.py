@@ -3,9 +3,11 @@
 import inspect
 import re
 
-# Spellings that people use and the parser doesn't know.
+# Spellings that people use and the parser doesn't know. It keeps one section of each title.
 RESPELLINGS = {
-    r"^(Args|Keyword Arg(ument)?s|Other Parameters|参数) *[:：] *$": "Args:",
+    r"^(Args|参数) *[:：] *$": "Args:",
+    r"^Keyword Arg(ument)?s:$": "Params:",
+    r"^Other Parameters:$": "Attributes:",
     r"^(Returns?|返回值?) *[:：] *$": "Returns:",
     r"^( +[A-Za-z_]\w*(?: ?\(.*?\))?)：": r"\1: ",
 }
@@ -16,9 +18,7 @@ def read_docstring(doc: str) -> tuple[str, dict[str, str]]:
     import docstring_parser
 
     text = inspect.cleandoc(doc)
-    if re.match(
-        r"(Args|Arguments|Parameters|参数)[:：]\n\S", text
-    ):  # cleandoc took the indent away
+    if re.match(r"(Args|Arguments|Parameters|参数)[:：]\n\S", text):  # cleandoc lost the indent
         text = re.sub(r"\n(?!(Returns|Raises|Yields):\n)", "\n    ", text)
     for pattern, spelling in RESPELLINGS.items():
         text = re.sub(pattern, spelling, text, flags=re.MULTILINE)

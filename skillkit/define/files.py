@@ -23,7 +23,7 @@ def load_skills(path: FilePath, text: str | None = None) -> list[Skill]:
     path = Path(path).expanduser()
     with _naming(path):
         if path.suffix.lower() == ".py":
-            skills = _run(path, _read(path) if text is None else text)
+            skills = _run(path, read_text(path) if text is None else text)
         else:
             skills = [Skill.from_dict(each) for each in _definitions_in(_parse(path, text))]
         if not skills:
@@ -50,7 +50,8 @@ def _naming(path: Path) -> Iterator[None]:
         raise DefinitionError(f"{path}: {error}") from error.__cause__
 
 
-def _read(path: Path) -> str:
+def read_text(path: Path) -> str:
+    """A text file of at most MAX_SIZE bytes. The caller adds the file's name to an error."""
     try:
         if path.stat().st_size > MAX_SIZE:
             raise DefinitionError(TOO_LARGE)
@@ -65,7 +66,7 @@ def _parse(path: Path, text: str | None) -> Any:
     suffix = path.suffix.lower()
     if suffix not in (".json", ".jsonc", ".yaml", ".yml"):
         raise DefinitionError("expected a .json, .jsonc or .yaml file, or .py for skills")
-    text = _read(path) if text is None else text
+    text = read_text(path) if text is None else text
     if suffix.startswith(".json"):
         return parse_json(text)
     from skillkit.define.plain_yaml import parse_yaml

@@ -23,9 +23,15 @@ class Hints:
         self.signature = signature
         self.types = {name: signature.hint(p) for name, p in signature.parameters.items()}
         # Plain types can't be refused, so pydantic, which is slow to import, can wait for them.
-        for name, parameter in signature.parameters.items():
-            if not _is_plain(self.types[name]) or _is_field(parameter.default):
+        defaults = (parameter.default for parameter in signature.parameters.values())
+        if all(map(_is_plain, self.types.values())) and not any(map(_is_field, defaults)):
+            return
+        try:
+            self.schema  # noqa: B018
+        except Exception as error:
+            for name in self.types:  # find the one to blame
                 self._check(name)
+            raise DefinitionError(f"{signature.name}: {error}") from None
 
     def _check(self, name: str) -> None:
         try:

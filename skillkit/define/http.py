@@ -17,6 +17,7 @@ METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 URL = re.compile(r"(https?://[^/?#{}@\\\s]+)((?:/[^?#]*)?)(?:\?([^#]*))?")
 PLACEHOLDER = re.compile(r"(?<!\$)\{([^{}]+)\}")
 VARIABLE = re.compile(r"\$\{(\w+)\}")
+EITHER = re.compile(f"{VARIABLE.pattern}|{PLACEHOLDER.pattern}")
 LOOPBACK = re.compile(r"https?://(localhost|127(\.\d+){3}|\[::1\])(:\d+)?")
 
 
@@ -86,16 +87,12 @@ class Service:
     def _request(self, values: Json, secrets: dict[str, str]) -> Json:
         known = self.defaults | values
 
-        def fill(template: str, placeholders: bool = True) -> str:
-            # In one pass, so that a value which reads "${KEY}" is never filled in itself.
-            pattern = VARIABLE.pattern + (f"|{PLACEHOLDER.pattern}" if placeholders else "")
-            return re.sub(
-                pattern, lambda m: secrets[m[1]] if m[1] else _as_text(known[m[2]]), template
-            )
+        def filling(match: re.Match[str]) -> str:
+            return secrets[match[1]] if match[1] else _as_text(known[match[2]])
 
         path = PLACEHOLDER.sub(lambda match: _segment(match[1], known.get(match[1])), self.path)
         query = [
-            (key, fill(template))
+            (key, EITHER.sub(filling, template))  # one pass: a value can't name a variable
             for key, template in self.query
             if all(known.get(name) is not None for name in PLACEHOLDER.findall(template))
         ]
@@ -106,7 +103,7 @@ class Service:
         query += [] if has_body else _pairs(rest)
         return {
             "url": self.origin + path + (f"?{urlencode(query)}" if query else ""),
-            "headers": {key: fill(value, False) for key, value in self.headers.items()},
+            "headers": {key: VARIABLE.sub(filling, text) for key, text in self.headers.items()},
             "json": rest if has_body else None,
         }
 

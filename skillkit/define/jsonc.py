@@ -49,7 +49,7 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> Json:
 
 def check_nesting(data: Any) -> Any:
     level = [data] if isinstance(data, dict | list) else []
-    for _ in range(MAX_NESTING + 1):
+    for _ in range(MAX_NESTING):
         groups = (each.values() if isinstance(each, dict) else each for each in level)
         level = [x for group in groups for x in group if isinstance(x, dict | list)]
         if not level:

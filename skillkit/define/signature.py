@@ -69,7 +69,8 @@ class Signature:
 
     def _scope(self) -> Json:
         """The local names around the function's definition, if that code is still running."""
-        qualname, names = getattr(self.inner, "__qualname__", ""), {}
+        qualname = getattr(self.inner, "__qualname__", "")
+        names: Json = {}
         frame = inspect.currentframe() if "." in qualname else None
         while frame := frame and frame.f_back:
             if qualname.startswith(frame.f_code.co_qualname + "."):

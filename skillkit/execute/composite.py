@@ -12,6 +12,7 @@ from skillkit.check.arguments import Checked, check_arguments
 from skillkit.check.order import check_requires
 from skillkit.check.plain import plain
 from skillkit.check.returns import check_result
+from skillkit.check.rules import check_rules
 from skillkit.define.caller import Caller
 from skillkit.define.skill import CHECKED_CALL, Function, Skill, skill
 from skillkit.errors import CallError, DefinitionError
@@ -89,8 +90,7 @@ class Steps:
         checked = check_arguments(part, arguments)
         check_data(part, self.caller, checked.values)
         check_requires(Call(part.name, checked.arguments), self.done, self.parts)
-        for rule in part.rules:
-            rule(checked.values)
+        check_rules(part, checked.values)
         return checked
 
     @contextmanager

@@ -1,0 +1,145 @@
+"""A skill that calls a service, here a loopback one that repeats what it was sent."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from skillkit import CallError, DefinitionError, Skill
+from skillkit.check.arguments import check_arguments
+from skillkit.define.http import MAX_RESPONSE_BYTES
+
+SECRET = "s3cret/token+value"
+AUTH = {"Authorization": "Bearer ${SHOP_TOKEN}"}
+
+
+class Echo(BaseHTTPRequestHandler):
+    def do_GET(self):
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        seen = {"path": self.path, "body": json.loads(sent or "null")}
+        seen |= {"auth": self.headers["Authorization"], "cookie": self.headers["Cookie"]}
+        self.server.seen.append(seen)
+        last = urlsplit(self.path).path.rpartition("/")[2]
+        if last == "drop":
+            return
+        body = {"huge": "x" * (MAX_RESPONSE_BYTES + 1), "words": "晴", "204": ""}.get(last)
+        body = json.dumps(seen).replace("/", "\\/") if body is None else body
+        self.send_response(int(last) if last.isdigit() else 200)
+        self.send_header("Location", "/elsewhere")
+        self.send_header("Set-Cookie", "user=ann")
+        self.end_headers()
+        self.wfile.write(body.encode())
+
+    do_POST = do_GET
+
+    def log_message(self, *_): ...
+
+
+@pytest.fixture(scope="module")
+def server():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Echo) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def service(server, monkeypatch, tmp_path):
+    server.seen = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SHOP_TOKEN", SECRET)
+    return lambda path="/items/{id}", **http: define(
+        {"url": f"http://127.0.0.1:{server.server_port}{path}", **http}
+    )
+
+
+def define(http):
+    parameters = [{"name": "id", "type": "string", "required": True}, {"name": "q"}]
+    return Skill.from_dict({"name": "item", "parameters": parameters, "http": http})
+
+
+def call(made, **arguments):
+    return made.invoke(check_arguments(made, arguments).values)
+
+
+def failure(made, **arguments):
+    with pytest.raises(CallError) as caught:
+        call(made, **arguments)
+    return caught.value
+
+
+def test_get_is_a_read_with_a_query_and_post_a_write_with_a_body(service):
+    get, post = service(), service(method="post")
+    assert (get.kind, get.timeout, post.kind) == ("read", 8, "write")
+    assert call(get, id="A1", q=[True, "a&b"])["path"] == "/items/A1?q=true&q=a%26b"
+    answer = call(post, id="A1", q={"n": 1})
+    assert (answer["path"], answer["body"]) == ("/items/A1", {"q": {"n": 1}})
+    assert answer["cookie"] is None
+    assert (call(get, id="words"), call(get, id="204")) == ("晴", None)
+
+
+def test_a_value_stays_one_part_of_the_path(service, server):
+    made = service()
+    for value in ("..", ".", "", "../admin", "a\\b", "//other.invalid"):
+        assert failure(made, id=value).check == "arguments"
+    assert server.seen == []
+    path = call(made, id="%2e%2e?a#b@c\r\n好")["path"]
+    assert path == "/items/%252e%252e%3Fa%23b%40c%0D%0A%E5%A5%BD"
+
+
+def test_a_value_cannot_replace_a_fixed_one_or_name_a_variable(service, server):
+    assert "fixed" in str(failure(service("/items/{id}?q=mine"), id="a", q="theirs"))
+    call(service("/items?text={id}&skip={q}", query={"key": "${SHOP_TOKEN}"}), id="${SHOP_TOKEN}&a")
+    query = parse_qs(urlsplit(server.seen[0]["path"]).query)
+    assert query == {"text": ["${SHOP_TOKEN}&a"], "key": [SECRET]}
+
+
+@pytest.mark.parametrize(
+    ("last", "transient"),
+    [("302", False), ("404", False), ("429", True), ("503", True), ("drop", True), ("huge", False)],
+)
+def test_failures_say_whether_to_retry_and_keep_the_secret(service, server, last, transient):
+    error = failure(service(headers=AUTH, query={"key": "${SHOP_TOKEN}"}), id=last)
+    assert error.transient is transient
+    assert "s3cret" not in str(error) and error.__cause__ is None
+    assert [seen["auth"] for seen in server.seen] == [f"Bearer {SECRET}"]  # and no redirect
+
+
+def test_a_secret_is_in_no_result_or_definition(service, monkeypatch):
+    made = service(headers=AUTH)
+    assert call(made, id="a")["auth"] == "Bearer <SHOP_TOKEN>"
+    assert "SHOP_TOKEN" not in json.dumps(made.definition)
+    for unsendable in ("s3cret\nX-Other: 1", "s3cret密钥"):
+        monkeypatch.setenv("SHOP_TOKEN", unsendable)
+        assert "s3cret" not in str(failure(made, id="a"))
+
+
+def test_a_variable_may_be_in_dotenv_and_a_missing_one_is_named(
+    service, server, monkeypatch, tmp_path
+):
+    monkeypatch.delenv("SHOP_TOKEN")
+    assert "SHOP_TOKEN is not set" in str(failure(service(headers=AUTH), id="a"))
+    (tmp_path / ".env").write_text("SHOP_TOKEN=saved\r\n", encoding="utf-8-sig")
+    call(service(headers=AUTH), id="a")
+    assert [seen["auth"] for seen in server.seen] == ["Bearer saved"]
+
+
+@pytest.mark.parametrize(
+    "http",
+    [
+        {"url": "http://{id}.invalid/"},
+        {"url": "http://shop.invalid{id}"},
+        {"url": "http://user:password@shop.invalid/"},
+        {"url": "ftp://shop.invalid/"},
+        {"url": "http://shop.invalid/{q}"},
+        {"url": "http://shop.invalid/?a={other}"},
+        {"url": "http://shop.invalid/", "method": "FETCH"},
+        {"url": "http://shop.invalid/", "header": {}},
+        "http://shop.invalid/",
+    ],
+)
+def test_a_bad_section_is_refused_at_definition(http):
+    with pytest.raises(DefinitionError, match="item: http"):
+        define(http)
