@@ -9,23 +9,24 @@ from benchmarks.bfcl_data import Entry
 from skillkit import Model
 from skillkit.errors import DefinitionError
 from skillkit.evaluation.attempts import Attempt
+from skillkit.local.weights import COMMIT, REPOSITORY
 from skillkit.record import Json, Round
 
-CARD = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 SLOT = "{{ tools }}"
 
 
 def download_prompt() -> str:
     from huggingface_hub import hf_hub_download
 
-    return prompt_in(Path(hf_hub_download(CARD, "README.md")).read_text(encoding="utf-8"))
+    card = hf_hub_download(REPOSITORY, "README.md", revision=COMMIT)
+    return prompt_in(Path(card).read_text(encoding="utf-8"))
 
 
 def prompt_in(card: str) -> str:
     """The system prompt in the card's example, taken as text: the card's code is never run."""
     found = re.search(r'system_prompt = Template\("""(.*?)"""\)', card, re.DOTALL)
     if not found or SLOT not in found[1]:
-        raise DefinitionError(f"The card of {CARD} no longer shows its function-calling prompt.")
+        raise DefinitionError(f"The card of {REPOSITORY} shows no function-calling prompt.")
     return found[1]
 
 

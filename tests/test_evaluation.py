@@ -121,7 +121,7 @@ def test_comparison_pairs_cases_by_question():
     assert "better" in comparison.verdict
     assert "worse" in compare(after, before).verdict
     assert "chance: its" in compare(after, after).verdict
-    assert repr(comparison).count("mended") == 5
+    assert repr(comparison).count("Now:      right") == 5
 
 
 def test_a_report_draws_the_same_each_time_and_text_stays_text(capsys):
@@ -138,14 +138,14 @@ def test_a_report_draws_the_same_each_time_and_text_stays_text(capsys):
     }
     assert "&lt;b&gt;来杯茶" in drawn["text/html"] and "<script" not in drawn["text/html"]
     assert 'cancel(item="茶")' in drawn["text/plain"] and "\x1b" not in drawn["text/plain"]
-    assert "scripted replies" in drawn["text/plain"]
+    assert "(scripted)" in drawn["text/plain"]
 
 
 def test_a_server_failure_is_not_scored_and_is_asked_again(tmp_path, capsys):
     progress, asked = tmp_path / "progress.jsonl", []
     report = evaluate(Agent([order], flaky(asked, ["tea 1"])), TEAS, progress=progress)
     assert (report.exact.value, report.exact.count, report.failures) == (1, 5, [])
-    assert report.tokens == 100 and report.seconds > 0
+    assert report.tokens == [100] * 5 and min(report.seconds) > 0
     assert "out of order" in repr(report) and "6 of 6" in capsys.readouterr().err
     progress.write_bytes(progress.read_bytes()[:-20])  # as a crash would leave it
     for _ in range(2):

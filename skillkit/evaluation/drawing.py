@@ -1,21 +1,21 @@
 """Lay out a report or a comparison as tables, and draw those as text or HTML."""
 
-import json
 from dataclasses import dataclass
-from html import escape
 from typing import TYPE_CHECKING
 from unicodedata import east_asian_width
 
+from skillkit.evaluation.stats import margin
 from skillkit.record import Json
+from skillkit.views import html
+from skillkit.views.language import tr
+from skillkit.views.text import call_text, clip, visible
 
 if TYPE_CHECKING:
     from skillkit.evaluation.attempts import Attempt
     from skillkit.evaluation.report import Comparison, Report
 
+NO_CALL = "(no call)"
 CHART_SIZE = 12  # with more skills than this, the chart keeps the most confused ones
-# Text takes the theme's own colour, and fills are see-through, so light and dark both read well.
-CELL = "padding:3px 10px;vertical-align:top;white-space:pre-wrap;border-bottom:1px solid #8884"
-RIGHT, WRONG = "46,140,230", "235,110,30"
 
 
 @dataclass
@@ -28,84 +28,99 @@ class Table:
 
 
 def report_tables(report: "Report") -> list[Table]:
-    title = f"{report.name}: {len(report.scored)} cases{_sources(report)}"
+    title = tr("{name}: {count} cases", name=_name(report), count=len(report.scored))
     metrics = [list(row) for row in _metrics(report).items()]
-    failures = [
-        [outcome.case.question, _calls(outcome.case.calls), _reply(outcome.attempt)]
-        for outcome in report.failures
-    ]
+    wrong = [[o.case.question, _calls(o.case.calls), _reply(o.attempt)] for o in report.failures]
     unscored = [[o.case.question, str(o.attempt.failure)] for o in report.unscored]
     return [
-        Table(title, ["Metric", "Value (95% interval)"], metrics),
+        Table(title, [tr("Metric"), tr("Value (95% interval)")], metrics),
         _confusion(report),
-        Table(f"Failures: {len(failures)}", ["Question", "Expected", "Got"], failures, long=True),
-        Table(f"Not scored: {len(unscored)}", ["Question", "Why"], unscored, long=True),
+        Table(tr("Failures"), [tr("Question"), tr("Expected"), tr("Got")], wrong, long=True),
+        Table(tr("Not scored"), [tr("Question"), tr("Error")], unscored, long=True),
     ]
 
 
 def comparison_tables(comparison: "Comparison") -> list[Table]:
     before, after = comparison.before, comparison.after
     old, new = _metrics(before), _metrics(after)
-    gains = {"Intent accuracy": str(comparison.intent), "Exact match": str(comparison.exact)}
-    metrics = [[name, old[name], new[name], gains.get(name, "")] for name in old if name in new]
+    gains = {tr("Intent accuracy"): comparison.intent, tr("Exact match"): comparison.exact}
+    metrics = [
+        [name, old[name], new[name], str(gains.get(name, ""))] for name in old if name in new
+    ]
     changed = [
-        [a.case.question, "mended" if b.exact else "broken", _reply(a.attempt), _reply(b.attempt)]
+        [
+            a.case.question,
+            tr("right") if b.exact else tr("wrong"),
+            _reply(a.attempt),
+            _reply(b.attempt),
+        ]
         for a, b in comparison.pairs
         if a.exact != b.exact
     ]
-    names = [report.name + _sources(report) for report in (before, after)]
-    title = f"{len(before.scored)} cases. {comparison.verdict}"
-    header = ["Question", "Now", "Before", "After"]
+    names = " → ".join(dict.fromkeys([_name(before), _name(after)]))
+    title = tr("{name}: {count} cases", name=names, count=len(before.scored))
+    sides = [tr("Before"), tr("After")]
     return [
-        Table(title, ["Metric", *names, "Change (95% interval)"], metrics),
-        Table(f"Cases that changed: {len(changed)}", header, changed, long=True),
+        Table(
+            f"{title}\n{comparison.verdict}",
+            [tr("Metric"), *sides, tr("Change (95% interval)")],
+            metrics,
+        ),
+        Table(tr("Cases that changed"), [tr("Question"), tr("Now"), *sides], changed, long=True),
     ]
+
+
+def _name(report: "Report") -> str:
+    sources = sorted({outcome.attempt.source for outcome in report.scored} - {"live"})
+    return report.name + "".join(f" ({tr(source)})" for source in sources)
 
 
 def _metrics(report: "Report") -> dict[str, str]:
     metrics = {
-        "Intent accuracy": str(report.intent),
-        "Argument validity": str(report.validity),
-        "Exact match": str(report.exact),
+        tr("Intent accuracy"): str(report.intent),
+        tr("Argument validity"): str(report.validity),
+        tr("Exact match"): str(report.exact),
     }
-    if report.tokens is not None:
-        metrics["Tokens per case"] = f"{report.tokens:.0f}"
-    if report.seconds is not None:
-        metrics["Seconds per case"] = f"{report.seconds:.2f}"
+    for name, values, form in [
+        (tr("Tokens per case"), report.tokens, "{:.0f}"),
+        (tr("Time per case"), report.seconds, "{:.2f} s"),
+    ]:
+        if values:
+            figures = [sum(values) / len(values), *([margin(values)] if len(values) > 1 else [])]
+            metrics[name] = " ± ".join(map(form.format, figures))
     return metrics
-
-
-def _sources(report: "Report") -> str:
-    sources = sorted({outcome.attempt.source for outcome in report.scored} - {"live"})
-    return f" ({' and '.join(sources)} replies)" if sources else ""
 
 
 def _confusion(report: "Report") -> Table:
     pairs = report.confusion
     ranked = sorted(pairs, key=lambda pair: (pair[0] == pair[1], -pairs[pair], pair))
     every = list(dict.fromkeys(name for pair in ranked for name in pair))
-    names = sorted(every[:CHART_SIZE])
-    rows = [[due, *(str(pairs[due, chosen]) for chosen in names)] for due in names]
-    title = "Skills expected (rows) and chosen (columns)"
+    names = {
+        name: tr("(no call)") if name == NO_CALL else name for name in sorted(every[:CHART_SIZE])
+    }
+    rows = [[names[due], *(str(pairs[due, chosen]) for chosen in names)] for due in names]
+    title = tr("Skills expected (rows) and chosen (columns)")
     if len(every) > CHART_SIZE:
-        title += f": the {CHART_SIZE} most confused of {len(every)}"
-    return Table(title, ["", *names], rows, chart=True)
+        title += tr(": the {shown} most confused of {count}", shown=CHART_SIZE, count=len(every))
+    return Table(title, ["", *names.values()], rows, chart=True)
 
 
 def _calls(calls: list[Json]) -> str:
     lines = []
     for call in calls:
-        given = call.get("arguments", {}).items()
-        inside = ", ".join(f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in given)
-        refusal = f" was refused: {call['error']}" if "error" in call else ""
-        lines.append(f"{call['name']}({inside if 'arguments' in call else '...'}){refusal}")
-    return "\n".join(lines) or "no call"
+        name = call["name"]
+        text = (
+            clip(call_text(name, call["arguments"]), 500) if "arguments" in call else f"{name}(…)"
+        )
+        if "error" in call:
+            text = tr("{call} was refused: {why}", call=text, why=call["error"])
+        lines.append(text)
+    return "\n".join(lines) or tr("(no call)")
 
 
 def _reply(attempt: "Attempt") -> str:
-    if attempt.calls or attempt.refused:
-        return _calls(attempt.refused + attempt.calls)
-    return f"no call: {attempt.text[:200]}{'…' * (len(attempt.text) > 200)}"
+    said = "" if attempt.calls or attempt.refused else f" {clip(attempt.text, 200)}"
+    return _calls(attempt.refused + attempt.calls) + said
 
 
 def as_text(tables: list[Table]) -> str:
@@ -116,16 +131,13 @@ def as_text(tables: list[Table]) -> str:
             for first, *rest in table.rows:
                 lines.append(f"- {first}")
                 for name, cell in zip(table.header[1:], rest, strict=True):
-                    lines += [f"    {name + ':':<10}{line}" for line in cell.splitlines()]
+                    lines += [f"    {_pad(name + ':', 10)}{line}" for line in cell.splitlines()]
         else:
             rows = [table.header, *table.rows]
             widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-            for row in rows:
-                cells = (c + " " * (w - _width(c)) for c, w in zip(row, widths, strict=True))
-                lines.append(("  " + "  ".join(cells)).rstrip())
+            lines += ["  ".join(["", *map(_pad, row, widths)]).rstrip() for row in rows]
         blocks.append("\n".join(lines))
-    # A model's text must not steer the terminal.
-    return "".join(c if c.isprintable() or c == "\n" else " " for c in "\n\n".join(blocks))
+    return visible("\n\n".join(blocks))
 
 
 def _width(text: str) -> int:
@@ -133,31 +145,24 @@ def _width(text: str) -> int:
     return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
 
 
-def as_html(tables: list[Table]) -> str:
+def _pad(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))
+
+
+def as_bundle(tables: list[Table]) -> dict[str, str]:
+    """What a notebook shows."""
     parts = []
     for table in (table for table in tables if table.rows):
-        rows = ["".join(_cell("th", name) for name in table.header)]
-        for y, (first, *rest) in enumerate(table.rows):
-            fills = _fills(rest, y) if table.chart else [""] * len(rest)
-            cells = (_cell("td", cell, fill) for cell, fill in zip(rest, fills, strict=True))
-            rows.append(_cell("th" if table.chart else "td", first) + "".join(cells))
-        body = "".join(f'<tr style="background:none">{row}</tr>' for row in rows)
-        parts.append(
-            f'<div style="font-weight:600;margin:12px 0 4px">{escape(table.title)}</div>'
-            f'<table style="border-collapse:collapse;table-layout:auto;margin:0">{body}</table>'
-        )
-    # The classes stop MathJax from reading two prices as a formula.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+        rows = [_shaded(row, y) if table.chart else row for y, row in enumerate(table.rows)]
+        title = html.tag("div", html.prose(table.title), style="font-weight:600;margin-top:12px")
+        parts += [title, html.table([html.join(name) for name in table.header], rows)]
+    return {"text/html": str(html.page(*parts)), "text/plain": as_text(tables)}
 
 
-def _fills(counts: list[str], diagonal: int) -> list[str]:
-    total = sum(map(int, counts)) or 1
-    return [
-        f";text-align:center;background:rgba({RIGHT if x == diagonal else WRONG},"
-        f"{count and 0.15 + 0.45 * count / total:.2f})"
-        for x, count in enumerate(map(int, counts))
-    ]
-
-
-def _cell(tag: str, text: str, style: str = "") -> str:
-    return f'<{tag} style="{CELL};text-align:left{style}">{escape(text)}</{tag}>'
+def _shaded(row: list[str], diagonal: int) -> list[str]:
+    counts, cells = [int(cell) for cell in row[1:]], row[:1]
+    for x, count in enumerate(counts):
+        strength = round(0.15 + 0.45 * count / sum(counts), 2) if count else 0
+        fill = html.colour("model" if x == diagonal else "bad", strength)
+        cells.append(html.tag("div", count, style=f"text-align:center;background:{fill}"))
+    return cells

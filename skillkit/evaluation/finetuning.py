@@ -22,7 +22,7 @@ def as_example(run: Run) -> Json | None:
         reply = run.rounds[-1].response["choices"][0]["message"]
     kept = ("role", "content", "tool_calls", "function_call")
     reply = {key: reply[key] for key in kept if reply.get(key)}
-    offered = {key: request[key] for key in ("tools", "functions") if key in request}
+    offered: Json = {key: request[key] for key in ("tools", "functions") if key in request}
     return {"messages": [*request["messages"], reply], **offered}
 
 

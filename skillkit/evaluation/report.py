@@ -3,16 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import zip_longest
-from statistics import fmean
 from typing import Any
 
 from skillkit.errors import DefinitionError
 from skillkit.evaluation import drawing
 from skillkit.evaluation.attempts import Attempt
 from skillkit.evaluation.cases import Case
+from skillkit.evaluation.drawing import NO_CALL
 from skillkit.evaluation.stats import Estimate, gain, share
-
-NO_CALL = "(no call)"
+from skillkit.views.language import tr
 
 
 @dataclass
@@ -73,16 +72,15 @@ class Report:
         return share([outcome.exact for outcome in self.scored])
 
     @property
-    def tokens(self) -> float | None:
-        """The mean for a case, prompts and replies together; None if the server gave no counts."""
-        counts = [o.attempt.prompt_tokens + o.attempt.completion_tokens for o in self.scored]
-        return fmean(filter(None, counts)) if any(counts) else None
+    def tokens(self) -> list[int]:
+        """Prompts and replies together, for each case whose server counted them."""
+        counts = (o.attempt.prompt_tokens + o.attempt.completion_tokens for o in self.scored)
+        return list(filter(None, counts))
 
     @property
-    def seconds(self) -> float | None:
-        """The mean for a case that was asked live; None if there was none."""
-        times = [o.attempt.seconds for o in self.scored if o.attempt.seconds is not None]
-        return fmean(times) if times else None
+    def seconds(self) -> list[float]:
+        """The time of each case that was asked live."""
+        return [o.attempt.seconds for o in self.scored if o.attempt.seconds is not None]
 
     @property
     def confusion(self) -> Counter[tuple[str, str]]:
@@ -101,7 +99,7 @@ class Report:
         return drawing.as_text(drawing.report_tables(self))
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return {"text/html": drawing.as_html(drawing.report_tables(self)), "text/plain": repr(self)}
+        return drawing.as_bundle(drawing.report_tables(self))
 
 
 @dataclass(repr=False)
@@ -126,15 +124,16 @@ class Comparison:
     @property
     def verdict(self) -> str:
         if self.exact.low <= 0 <= self.exact.high:
-            return "The change in exact match could be chance: its interval includes 0."
-        return f"Exact match is {'better' if self.exact.low > 0 else 'worse'}, beyond chance."
+            return tr("The change in exact match could be chance: its interval includes 0.")
+        if self.exact.low > 0:
+            return tr("Exact match is better, beyond chance.")
+        return tr("Exact match is worse, beyond chance.")
 
     def __repr__(self) -> str:
         return drawing.as_text(drawing.comparison_tables(self))
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        html = drawing.as_html(drawing.comparison_tables(self))
-        return {"text/html": html, "text/plain": repr(self)}
+        return drawing.as_bundle(drawing.comparison_tables(self))
 
 
 def compare(before: Report, after: Report) -> Comparison:

@@ -1,12 +1,14 @@
 """Shares and paired differences, with 95% confidence intervals.
 
-Each function takes one or more groups of cases, and weights the groups equally.
+`share` and `gain` take one or more groups of cases, and weight the groups equally.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
-from statistics import fmean
+from statistics import fmean, stdev
+
+from skillkit.views.language import tr
 
 Z = 1.96
 
@@ -23,9 +25,10 @@ class Estimate:
 
     def __repr__(self) -> str:
         if not self.count:
-            return "no cases"
+            return tr("no cases")
         form = "+.0%" if self.signed else ".0%"
-        return f"{self.value:{form}} ({self.low:{form}} to {self.high:{form}})"
+        value, low, high = (format(number, form) for number in (self.value, self.low, self.high))
+        return tr("{value} ({low} to {high})", value=value, low=low, high=high)
 
 
 def share(*groups: Sequence[bool]) -> Estimate:
@@ -35,8 +38,8 @@ def share(*groups: Sequence[bool]) -> Estimate:
         return Estimate(float("nan"), 0.0, 1.0, 0)
     value, n = fmean(map(fmean, groups)), _worth(groups)
     centre = value + Z**2 / (2 * n)
-    margin = Z * sqrt(value * (1 - value) / n + Z**2 / (4 * n**2))
-    low, high = ((centre + side * margin) / (1 + Z**2 / n) for side in (-1, 1))
+    reach = Z * sqrt(value * (1 - value) / n + Z**2 / (4 * n**2))
+    low, high = ((centre + side * reach) / (1 + Z**2 / n) for side in (-1, 1))
     return Estimate(value, max(0.0, low), min(1.0, high), sum(map(len, groups)))
 
 
@@ -52,9 +55,14 @@ def gain(*groups: Sequence[tuple[bool, bool]]) -> Estimate:
     lost = fmean(fmean(after < before for before, after in group) for group in groups)
     n = _worth(groups)
     up, down = (won * n + 1) / (n + 2), (lost * n + 1) / (n + 2)
-    margin = Z * sqrt((up + down - (up - down) ** 2) / (n + 2))
-    low, high = max(-1.0, up - down - margin), min(1.0, up - down + margin)
+    reach = Z * sqrt((up + down - (up - down) ** 2) / (n + 2))
+    low, high = max(-1.0, up - down - reach), min(1.0, up - down + reach)
     return Estimate(won - lost, low, high, sum(map(len, groups)), signed=True)
+
+
+def margin(values: Sequence[float]) -> float:
+    """How far the mean of two or more values may be off, by the normal approximation."""
+    return Z * stdev(values) / sqrt(len(values))
 
 
 def _worth(groups: Sequence[Sequence[object]]) -> float:

@@ -1,0 +1,29 @@
+# Labels of evaluation reports.
+"{name}: {count} cases": "{name}：{count} 个用例"
+Metric: 指标
+Value (95% interval): 数值（95% 置信区间）
+Change (95% interval): 变化（95% 置信区间）
+Failures: 失败的用例
+Not scored: 未计分的用例
+Expected: 期望
+Got: 实际
+Intent accuracy: 意图准确率
+Argument validity: 参数合法率
+Exact match: 完全匹配率
+Tokens per case: 每例 token 数
+Time per case: 每例耗时
+right: 正确
+wrong: 错误
+Before: 之前
+After: 之后
+Now: 现在
+Cases that changed: 结果有变化的用例
+(no call): （不调用）
+no cases: 没有用例
+"{value} ({low} to {high})": "{value}（{low} 至 {high}）"
+Skills expected (rows) and chosen (columns): 期望的技能（行）与选中的技能（列）
+": the {shown} most confused of {count}": "：共 {count} 个，只显示最易混淆的 {shown} 个"
+"{call} was refused: {why}": "{call} 被拒绝：{why}"
+"The change in exact match could be chance: its interval includes 0.": 完全匹配率的变化可能出于偶然：置信区间包含 0。
+Exact match is better, beyond chance.: 完全匹配率显著提高。
+Exact match is worse, beyond chance.: 完全匹配率显著下降。

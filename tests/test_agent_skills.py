@@ -1,0 +1,76 @@
+"""Agent Skills folders."""
+
+import json
+
+import pytest
+
+from skillkit import Agent, Call, DefinitionError
+from skillkit.execute.executor import execute
+from skillkit.registry import load_agent_skills
+from skillkit.testing import calls, scripted
+
+MANUAL = "---\nname: brew-tea\ndescription: >\n  Brew tea.\n  泡茶。\n---\nSteep.\n\n---\nPour."
+SCRIPT = "import os, sys; open('ran', 'w'); print(sys.argv[1:], os.getenv('SOME_API_KEY'))"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    files = {
+        "brew-tea/SKILL.md": "\ufeff" + MANUAL.replace("\n", "\r\n"),
+        "brew-tea/references/times.md": "三分钟",
+        "brew-tea/scripts/timer.py": SCRIPT,
+        "brew-tea/.env": "private",
+        "outside.txt": "private",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(text.encode())
+    return tmp_path
+
+
+def test_each_level_is_disclosed_only_when_asked_for(folder):
+    read = calls(("read_skill_file", {"name": "brew-tea", "file": "references/times.md"}))
+    run = Agent(load_agent_skills(folder), scripted(calls(("brew-tea", {})), read, "ok")).run("?")
+    sent = [json.dumps(round_.request, ensure_ascii=False) for round_ in run.rounds]
+    seen = [[word in request for word in ("泡茶", "Steep", "三分钟")] for request in sent]
+    assert seen == [[True, False, False], [True, True, False], [True, True, True]]
+    assert run.calls[0].result.endswith("file: references/times.md, scripts/timer.py")
+    assert run.calls[0].result.startswith("Steep.\n\n---\nPour.")
+    assert run.rounds[0].offered == ["brew-tea", "read_skill_file"]
+
+
+@pytest.mark.parametrize("file", ["../outside.txt", "{}/outside.txt", ".env", "link", "scripts"])
+def test_only_the_skills_own_files_are_read(folder, file):
+    if file == "link":
+        try:
+            (folder / "brew-tea" / "link").symlink_to(folder / "outside.txt")
+        except OSError:
+            pytest.skip("this account can't make links")
+    call = Call("read_skill_file", {"name": "brew-tea", "file": file.format(folder)})
+    assert execute(load_agent_skills(folder), call).check == "permission"
+
+
+def test_a_script_runs_only_when_approved_and_gets_no_keys(folder, monkeypatch):
+    monkeypatch.setenv("SOME_API_KEY", "private")
+    wanted = {"name": "brew-tea", "file": "scripts/timer.py", "arguments": ["茶; ls"]}
+    skills = load_agent_skills(folder / "brew-tea", scripts=True)
+    agent = Agent(skills, scripted(calls(("run_skill_script", wanted)), "ok"))
+    run = agent.run("?")
+    assert run.status == "paused" and not (folder / "brew-tea" / "ran").exists()
+    assert agent.resume(run).calls[0].result["output"] == "['茶; ls'] None\n"
+    assert (folder / "brew-tea" / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("manual", "why"),
+    [
+        ("# Tea", "must start with"),
+        ("---\nname: Tea\ndescription: x\n---", "a name is"),
+        ("---\nname: tea\n---", "a description is"),
+        ("---\nname: [\n---", "SKILL.md"),
+    ],
+)
+def test_a_bad_manual_is_named(tmp_path, manual, why):
+    (tmp_path / "SKILL.md").write_text(manual, encoding="utf-8")
+    with pytest.raises(DefinitionError, match=why):
+        load_agent_skills(tmp_path)
