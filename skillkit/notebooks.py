@@ -3,6 +3,8 @@
 import copy
 import json
 import os
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -23,6 +25,15 @@ LAST_CELL = """if playback := __import__("sys").modules.get("skillkit.ask.playba
     playback.wait_for_threads()"""
 
 
+class _Echoing(NotebookClient):
+    """Passes on what cells write to stderr, such as the progress of a model's download."""
+
+    def process_message(self, msg: dict[str, Any], cell: Any, cell_index: int) -> Any:
+        if msg["msg_type"] == "stream" and msg["content"]["name"] == "stderr":
+            print(msg["content"]["text"], end="", file=sys.stderr, flush=True)
+        return super().process_message(msg, cell, cell_index)
+
+
 def read(path: Path) -> Notebook:
     try:
         text = path.read_text(encoding="utf-8-sig")
@@ -35,14 +46,13 @@ def execute(notebook: Notebook, folder: Path, variables: dict[str, str]) -> tupl
     """Run a copy of the notebook in this folder, with these environment variables added."""
     notebook = copy.deepcopy(notebook)
     notebook.cells.append(nbformat.v4.new_code_cell(LAST_CELL))  # type: ignore[no-untyped-call]
-    client = NotebookClient(
+    client = (_Echoing if variables.get("SKILLKIT_RECORDINGS") == "record" else NotebookClient)(
         notebook,
         # With no installed kernel to choose from, the kernel is this Python, as in nbval.
         km=AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[])),
         timeout=CELL_SECONDS,
         record_timing=False,
         coalesce_streams=True,
-        extra_arguments=["--IPKernelApp.log_level=ERROR"],
     )
     used: Used = {}
     with tempfile.TemporaryDirectory() as scratch:
@@ -50,7 +60,9 @@ def execute(notebook: Notebook, folder: Path, variables: dict[str, str]) -> tupl
         journal.touch()
         environment = os.environ | variables | {JOURNAL: str(journal)}
         # client.execute() would take Ctrl-C for itself, and the caller would carry on.
-        with client.setup_kernel(cwd=str(folder), env=environment, cleanup_kc=True):
+        with client.setup_kernel(
+            cwd=str(folder), env=environment, stderr=subprocess.DEVNULL, cleanup_kc=True
+        ):
             for index, cell in enumerate(notebook.cells):
                 try:
                     client.execute_cell(cell, index, client.code_cells_executed + 1)

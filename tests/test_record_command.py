@@ -71,10 +71,12 @@ def test_only_what_no_notebook_uses_is_dropped(server):
 
 
 def test_a_failure_loses_nothing_even_if_the_notebook_hides_it(server, capsys):
+    complain = "print('news', file=sys.stderr)"
     refusal = httpx2.Response(401, json={})
     server.reply = lambda request: refusal if len(server.requests) > 1 else "done"
-    write("a.ipynb", "ask('one')", "try: ask('two')\nexcept Exception: pass")
+    write("a.ipynb", "ask('one')", f"import sys\ntry: ask('two')\nexcept Exception: {complain}")
     before = Path("a.ipynb").read_bytes()
     assert run("a.ipynb") == 1
     assert recorded() == {"one"} and Path("a.ipynb").read_bytes() == before
-    assert "no reply to 1 of its requests" in capsys.readouterr().out
+    shown = capsys.readouterr()
+    assert "no reply to 1 of its requests" in shown.out and shown.err == "news\n"
