@@ -10,18 +10,10 @@ from typing import Any, Literal
 from skillkit.choose.overlap import overlaps
 from skillkit.choose.schema_lint import Problem, schema_advice, schema_flaws
 from skillkit.choose.tokens import count_tokens
-from skillkit.choose.words import terms
+from skillkit.choose.words import GENERIC, terms
 from skillkit.define.skill import Skill, as_skill
 
 MAX_TOKENS, MAX_PARAMETERS = 60, 5  # about 50, with room for the estimate's error
-VAGUE = set(
-    terms(
-        "get do run use call handle process manage perform execute query search return data info"
-        " information thing things stuff something anything everything various general misc"
-        " helper utility tool function skill task request operation input result useful other all"
-        " 处理 执行 查询 获取 数据 信息 各种 相关 一些 操作 工具 功能 通用 东西 事情 内容 请求"
-    )
-)
 FORBIDS = re.compile(
     r"\b(?:never|do not|don['’]t|must not) (?:use|call|pass|invoke)\b|(?:^|[.!;] )never\b"
     r"|不要|禁止|切勿|严禁|不得",
@@ -38,6 +30,7 @@ CATCH_ALL = {
     "request",
     "payload",
 }
+STATES_DEFAULT = re.compile(r"default|unless|omit|optional|\bif\b|默认|可选|不填", re.IGNORECASE)
 ANYTHING = re.compile(r"anything|whatever|,.*\bor\b|任意|任何|、.*[或等]", re.IGNORECASE)
 
 
@@ -72,7 +65,7 @@ def lint(skills: Iterable[Skill | Callable[..., Any]]) -> list[Finding]:
 def description_advice(skill: Skill) -> Iterator[Problem]:
     text = skill.description.strip()
     words = {term for term in terms(text) if term.isascii() or len(term) == 1}
-    if text and words <= VAGUE:
+    if text and words <= GENERIC:
         yield "vague", f"{text[:60]!r} could be any skill. Say what it does, and to what."
     if (tokens := count_tokens(text)) > MAX_TOKENS:
         yield "long", f"The description is about {tokens} tokens. Cut it to 50 or so."
@@ -94,10 +87,14 @@ def parameter_advice(skill: Skill) -> Iterator[Problem]:
             yield "undescribed", f"Describe {name}, best with an example value."
         is_open = len(properties) == 1 and name.lower() in CATCH_ALL and "enum" not in schema
         if is_open and (
-            set(terms(text)) <= VAGUE | set(terms(f"{name} 关键词 关键字 参数"))
+            set(terms(text)) <= GENERIC | set(terms(f"{name} 关键词 关键字 参数"))
             or ANYTHING.search(text[:300])
         ):
             yield "catch-all", f"{name} takes anything. Give each value a parameter of its own."
+        # A function's own default is in its schema already, unless it is None.
+        is_optional = skill.schema and name not in skill.parameters.get("required", ())
+        if is_optional and "default" not in schema and not STATES_DEFAULT.search(text):
+            yield "no-default", f"Say what happens when {name} is left out, or give a default."
         if name in ("action", "command") and len(schema.get("enum", ())) > 3:
             yield "many-jobs", f"{name} chooses among several jobs. Make one skill for each intent."
 

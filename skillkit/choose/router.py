@@ -9,7 +9,7 @@ from typing import Any
 from skillkit.choose.domains import Completes, DomainAsker
 from skillkit.choose.expand import translations
 from skillkit.choose.lexical import WordIndex
-from skillkit.choose.words import is_word, script, terms
+from skillkit.choose.words import GENERIC, is_word, script, terms
 from skillkit.define.skill import Skill, as_skill
 from skillkit.errors import DefinitionError
 
@@ -93,7 +93,7 @@ class Router:
     def recognises(self, query: str, among: Names = None) -> bool:
         """Whether a word of the query says what one of the best matches is for."""
         query = shortened(query)
-        wanted = set(filter(is_word, terms(" ".join([query, *translations(query)]))))
+        wanted = set(filter(is_word, terms(" ".join([query, *translations(query)])))) - GENERIC
         return any(
             wanted.intersection(terms(text))
             for skill in self.matches(query, 8, among)

@@ -16,7 +16,6 @@ STATES_FORMAT = re.compile(r"YY|ISO|RFC|\d{4}|such as|e\.g\.|格式|例如", re.
 LISTS_CHOICES = re.compile(
     r"\bone of:? +\S+,|(?:options|values) are\b|\beither \S+ or\b|可选值|取值为", re.IGNORECASE
 )
-STATES_DEFAULT = re.compile(r"default|unless|omit|optional|\bif\b|默认|可选|不填", re.IGNORECASE)
 
 
 def has_type(value: Any, schema: Json) -> bool:
@@ -63,11 +62,6 @@ def schema_advice(parameters: Json) -> Iterator[Problem]:
         is_count = kind in ("integer", "number") and words & COUNTS and "id" not in words
         if is_count and not schema.keys() & LIMITS and not re.search(r"\d", text):
             yield "unbounded", f"State the smallest or largest {path} that makes sense."
-    for name, schema in parameters["properties"].items():
-        if name in parameters.get("required", ()) or not isinstance(schema, dict):
-            continue
-        if "default" not in schema and not STATES_DEFAULT.search(schema.get("description", "")):
-            yield "no-default", f"Say what happens when {name} is left out, or give a default."
 
 
 def admits(schema: Json, value: Any) -> bool:

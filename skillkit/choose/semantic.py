@@ -13,7 +13,7 @@ from skillkit.errors import DefinitionError, ModelError
 
 try:
     import numpy as np
-    import onnxruntime
+    import onnxruntime  # type: ignore[import-untyped]
     from huggingface_hub import hf_hub_download
     from tokenizers import Tokenizer
 except ImportError as error:
@@ -25,6 +25,7 @@ except ImportError as error:
 MODEL = "Xenova/all-MiniLM-L6-v2"
 FILES = ("onnx/model.onnx", "tokenizer.json")
 WORDS_WEIGHT = 0.5  # of the best match by words, beside a cosine
+DEMANDS_WEIGHT = 0.25
 MAX_SENTENCES = 16
 
 
@@ -78,6 +79,8 @@ class MeaningIndex:
             about = [in_english(skill.description), *skill.keywords, *parameter_texts(skill)]
             vectors.append(embed(self.source, spaced(f"{skill.name}: {' '.join(about)}")))
         self.vectors = np.array(vectors)
+        # Of two skills that fit alike, the one that requires fewer values is likelier to get them.
+        self.demands = np.log1p([len(skill.parameters.get("required", ())) for skill in skills])
 
     def blend(self, text: str) -> Any:
         scores = self.vectors @ embed(self.source, in_english(text))
@@ -90,5 +93,6 @@ class MeaningIndex:
         """A skill scores for the whole question, and again for the sentence that it fits best."""
         parts = sentences(question)[:MAX_SENTENCES] or [question]
         scores = self.blend(question) + np.max([self.blend(part) for part in parts], axis=0)
+        scores -= DEMANDS_WEIGHT * self.demands
         best = np.argsort(-scores, kind="stable")[:limit]
         return {int(position): float(scores[position]) for position in best}

@@ -14,6 +14,13 @@ hello her hey hi him his how i if in into is it its just kindly know let like ll
 of on or our please re s she should so some t tell thank thanks that the their them then there these
 they this those to us ve want was we were what which will with would you your
 """
+# Words that could describe any skill.
+ANY_SKILL = """
+get find look up check show give help make run use call handle process manage perform execute
+query search data info information thing stuff something anything everything various general misc
+helper utility tool function skill task request operation input result useful other all one now
+处理 执行 查询 获取 数据 信息 各种 相关 一些 操作 工具 功能 通用 东西 事情 内容 请求 现在
+"""
 HAN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")  # with kana and Hangul
 HAN_FILLER = re.compile("请问|帮我|一下|[的了吗呢吧啊呀我你您是]")
 CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -43,6 +50,9 @@ def terms(text: str) -> list[str]:
     for run in HAN.findall(HAN_FILLER.sub(" ", text)):
         found += [*run, *map("".join, pairwise(run))]
     return found
+
+
+GENERIC = frozenset(terms(ANY_SKILL))
 
 
 def is_word(term: str) -> bool:
