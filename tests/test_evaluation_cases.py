@@ -35,6 +35,7 @@ def load(folder, name, text, encoding="utf-8"):
         ("a.JSONL", "\ufeff" + JSONL.replace("\n", "\r\n\r\n")),
         ("a.yaml", YAML),
         ("a.csv", CSV),
+        ("a.csv", f"```csv\n{CSV}```"),
         ("a.csv", "\ufeffMy cases,,\r\n,,\r\n" + CSV.replace("\n", "\r\n") + ",,\r\n"),
         ("a.csv", CSV.replace("question,skill,arguments", "问题,技能,参数")),
         (

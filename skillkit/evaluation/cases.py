@@ -101,7 +101,7 @@ def _sheet(path: Path) -> list[tuple[str, Any]]:
     """One row is one call. A row without a question adds a call to the case above it."""
     cases: list[tuple[str, Any]] = []
     for line, row in _sheet_rows(path):
-        if row["question"]:
+        if row["question"].strip("`"):  # not the fence round a table pasted from a chat
             cases.append((f"line {line}", {"question": row["question"], "calls": []}))
         call: Json = {"name": row["skill"]}
         if row["arguments"]:

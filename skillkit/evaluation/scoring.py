@@ -51,7 +51,7 @@ def evaluate(
         Outcome(case, attempt, exact=any(_match(due, attempt.calls, skills) for due in right))
         for case, right, attempt in zip(asked, answers, attempts, strict=True)
     ]
-    return Report(name or f"{agent.model.label}, {agent.mode} mode", outcomes)
+    return Report(name or f"{agent.model.label}, {agent.mode}", outcomes)
 
 
 def _answers(case: Case, skills: Mapping[str, Skill]) -> list[list[Json]]:
