@@ -15,6 +15,7 @@ COMMANDS = {
     "eval": "measure how often a model makes the right call",
     "doctor": "show the settings in force and try the model",
     "record": "record a model's replies for notebooks",
+    "translate": "generate the course's Chinese notebooks",
     "mcp": "serve skills over the Model Context Protocol",
 }
 

@@ -42,3 +42,5 @@ Well done.: 做得好。
 Hint: 提示
 Solution: 参考答案
 "Checking your code raised {error}": "检查你的代码时抛出了 {error}"
+Ask: 提问
+Type a question first.: 请先输入问题。

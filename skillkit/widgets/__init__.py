@@ -1,0 +1,1 @@
+"""The lessons' widgets, one to a module. Each is a `Panel`."""
