@@ -14,7 +14,7 @@ LINES = [("#4285f4", "o", "●"), ("#de8c14", "s", "■"), ("#2ea057", "^", "▲
 GREY = "#858585"  # reads on white and on black
 
 
-def bars(title: str, values: Mapping[str, float], *, form: str = "{:,g}") -> html.Html:
+def bars(title: str, values: Mapping[str, float], *, form: str = "{:,.10g}") -> html.Html:
     """One bar for each value, from zero. `form` writes the number: "{:.0%}" for a share."""
     longest = max([*values.values(), 0]) or 1
     rows = (
@@ -41,7 +41,7 @@ def lines(
     xs: Sequence[float],
     series: Mapping[str, Sequence[float]],
     *,
-    form: str = "{:,g}",
+    form: str = "{:,.10g}",
 ) -> None:
     """Show up to four lines over `xs`. nbval skips the picture and compares the numbers below."""
     from IPython.display import display

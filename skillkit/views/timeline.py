@@ -11,6 +11,7 @@ from skillkit.views.text import call_text, clip, visible
 
 MOST_STEPS = 200  # a longer run shows its start and its end
 GLANCE = 600  # characters of a call or a result that are shown without a click
+MORE = 2_500  # and with one
 MOST_REQUESTS = 12
 INDENT = 10
 
@@ -79,7 +80,8 @@ def draw_step(step: Step) -> html.Html:
     elif len(step.text) <= GLANCE:
         body = html.code(step.text)
     else:
-        rest = html.folded(html.muted(tr("Show more")), html.block(step.text[GLANCE:]))
+        more = clip(step.text[GLANCE:], MORE)
+        rest = html.folded(html.muted(tr("Show more")), html.block(more))
         body = html.join(html.code(step.text[:GLANCE], "…"), rest)
     name = html.tag("b", step.label, " ", style="flex:0 0 76px;font-size:13px")
     row = html.tag("span", body, style="min-width:0")

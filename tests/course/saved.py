@@ -1,0 +1,37 @@
+"""A lesson as it is saved. nbval proves that its outputs are what the recording gives."""
+
+import nbformat
+
+from skillkit.course import NOTEBOOKS
+
+NAMES = sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb"))
+WITH_CODE = [name for name in NAMES if name != "00_index"]
+LESSONS = [name for name in WITH_CODE if name != "playground"]
+
+
+def output_text(cell):
+    """What a cell printed and returned. A view or a widget gives its words, without markup."""
+    return "\n".join(
+        output.get("text") or output.get("data", {}).get("text/plain") or output.get("evalue", "")
+        for output in cell.outputs
+    )
+
+
+class Saved:
+    def __init__(self, name, language="en"):
+        self.path = NOTEBOOKS / ("" if language == "en" else language) / f"{name}.ipynb"
+        self.notebook = nbformat.read(self.path, as_version=4)
+        self.code = [cell for cell in self.notebook.cells if cell.cell_type == "code"]
+        markdown = [cell.source for cell in self.notebook.cells if cell.cell_type == "markdown"]
+        self.prose = "\n\n".join(markdown)
+
+    def output(self, code):
+        """The output of the one cell that has this piece of code."""
+        cells = [cell for cell in self.code if code in cell.source]
+        assert len(cells) == 1, f"{len(cells)} cells have {code!r}"
+        return output_text(cells[0])
+
+    def claim(self, words, *, cell):
+        """The output that must bear out these words of the prose."""
+        assert words in " ".join(self.prose.split()), f"the prose no longer says {words!r}"
+        return self.output(cell)

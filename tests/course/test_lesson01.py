@@ -1,0 +1,77 @@
+"""Lesson 1: what its prose says of the recorded replies, and its widget in a browser."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.course.saved import Saved
+
+lesson = Saved("01_first_call")
+PRODUCT = str(12345 * 6789)
+
+
+def answer_in(timeline):
+    """The answer's own words, without the commas in its numbers."""
+    return re.search(r"^Answer (.*)^\[", timeline, re.M | re.S)[1].replace(",", "")
+
+
+def test_the_model_alone_states_a_wrong_product():
+    answer = answer_in(lesson.claim("The model's number is wrong", cell="Agent([], model)"))
+    assert PRODUCT not in answer
+    assert re.search(r"\d{7,}", answer)
+
+
+def test_with_the_skill_it_is_right():
+    timeline = lesson.claim("Now the answer is right", cell="run = Agent([multiply]")
+    assert f"Result    {PRODUCT}" in timeline
+    assert PRODUCT in answer_in(timeline)
+
+
+def test_by_hand_it_calls_and_then_answers():
+    call = lesson.claim("picked out 12345 and 6789", cell="calls = reply.tool_calls")
+    assert re.fullmatch(r"\[\('multiply', '\D*12345\D*6789\D*'\)\]", call)
+    answer = lesson.claim("the right answer again", cell="choices[0].message.content")
+    assert PRODUCT in answer.replace(",", "")
+
+
+def test_the_chinese_questions_get_their_calls_and_answers():
+    stock = lesson.claim("the 37 in its answer came from the database", cell="商品 A0045")
+    assert 'get_inventory(product_id="A0045")' in stock
+    assert "37" in answer_in(stock)
+    sums = lesson.claim("It made two calls", cell="3.14 乘以 50")
+    assert re.findall(r'^Call .*operation="(\w+)"', sums, re.M) == ["mul", "sqrt"]
+    assert {"157", "10"} <= set(re.findall(r"\d+", answer_in(sums)))
+
+
+def test_only_the_side_with_skills_knows_the_stock():
+    shown = lesson.claim("no way to know that there are 8", cell="WithAndWithout(")
+    without, with_skills = shown.split("With skills")
+    assert not re.search(r"^Answer.*\b8\b", without, re.M)
+    assert re.search(r"^Answer.*\b8\b", with_skills, re.M)
+
+
+@pytest.mark.browser
+def test_the_widget_asks_again_from_the_keyboard(lab):
+    panel = lab.open("01_first_call").panel()
+    expect(panel).to_contain_text('get_inventory(product_id="C0731")')
+    question = panel.get_by_label("Question")
+    question.fill("")
+    question.press("Enter")
+    expect(panel).to_contain_text("Type a question first.")
+    question.fill("A question that has no recording")
+    question.press("Tab")
+    lab.page.keyboard.press("Enter")
+    expect(panel.get_by_role("alert")).to_contain_text("has no reply")
+    question.fill("How many units of product C0731 are in stock?")
+    question.press("Enter")
+    expect(panel).to_contain_text('get_inventory(product_id="C0731")')
+    expect(panel.get_by_role("alert")).to_have_count(0)
+
+
+@pytest.mark.browser
+def test_the_chinese_edition_has_chinese_labels(lab):
+    panel = lab.open("zh/01_first_call").panel()
+    expect(panel.get_by_role("button", name="提问")).to_be_visible()
+    expect(panel).to_contain_text("录制回放")
+    expect(lab.page.get_by_text("还不对", exact=True)).to_have_count(2)
