@@ -47,6 +47,7 @@ class Order(BaseModel):
         (Order(at=Point(float("nan"))), '{"at": {"x": "NaN"}}'),
         (namedtuple("Pair", "a b")(1, 2), '{"a": 1, "b": 2}'),
         (object(), "<object object>"),
+        ([(n for n in [1])], '["<generator object>"]'),
         (["\udcff"], r'["\udcff"]'),
     ],
     ids=lambda _: "",
@@ -62,6 +63,7 @@ def test_tables():
         to_text(frame.groupby("city").n.sum()) == '[{"city": "a", "n": 3}, {"city": "b", "n": 4}]'
     )
     assert to_text({"sum": frame.n.sum(), "all": frame.n.values}) == '{"sum": 7, "all": [1, 2, 4]}'
+    assert to_text(pd.Series({2024: 5})) == '[{"index": 2024, "value": 5}]'
     long = json.loads(to_text(pd.DataFrame({"n": range(1500)})))
     assert len(long["rows"]) == 1000 and "1000 of 1500" in long["note"]
 

@@ -144,6 +144,12 @@ def test_bounds_are_shown_and_enforced():
         run(f, n=6, m=0)
 
 
+def test_an_optional_annotated_parameter_keeps_its_description():
+    def f(n: Annotated[int, "copies"] | None = None): ...
+
+    assert properties(f)["n"]["description"] == "copies"
+
+
 def test_a_default_factory_runs_each_time_and_a_field_is_never_passed():
     @skill
     def f(seen: list[str] = Field(default_factory=list), n: int = Field(3)):  # noqa: B008

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from datetime import date, time
 from decimal import Decimal
 from enum import Enum
@@ -67,14 +67,16 @@ def _simpler(value: Any) -> Any:
         return sorted(value, key=lambda v: (0, v) if isinstance(v, int | float) else (1, str(v)))
     if isinstance(value, Collection):
         return list(value)
-    if str(value) == object.__repr__(value):
+    if isinstance(value, Iterator) or str(value) == object.__repr__(value):
         return f"<{type(value).__name__} object>"  # its address would tell the model nothing
     return str(value)
 
 
 def _table(frame: Any) -> Any:
     head = frame.head(MAX_ROWS)
-    if any(head.index.names) or head.index.dtype.kind != "i":  # the labels are data too
+    if any(head.index.names) or list(head.index) != list(
+        range(len(head))
+    ):  # the labels are data too
         head = head.reset_index(allow_duplicates=True)
     rows = head.to_dict("records") if head.columns.is_unique else head.to_dict("split", index=False)
     if len(frame) <= MAX_ROWS:

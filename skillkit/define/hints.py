@@ -68,7 +68,9 @@ class Hints:
         properties = schema.pop("properties")
         for name in properties.keys() & self.types.keys():
             hint, default = self.types[name], self.signature.parameters[name].default
-            extras = (*getattr(hint, "__metadata__", ()), default if _is_field(default) else None)
+            parts = (hint, *get_args(hint)) if NoneType in get_args(hint) else (hint,)
+            extras = [extra for part in parts for extra in getattr(part, "__metadata__", ())]
+            extras += [default] if _is_field(default) else []
             texts = (e if isinstance(e, str) else getattr(e, "description", None) for e in extras)
             if description := next(filter(None, texts), notes.get(name)):
                 properties[name]["description"] = description
