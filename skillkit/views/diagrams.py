@@ -28,7 +28,7 @@ def sequence(left: str, right: str, *messages: str) -> html.Html:
         edge = html.colour("plain" if outward else "model")
         style = f"flex:1 1 0;text-align:center;border-bottom:2px solid {edge};padding-top:8px"
         shaft = html.tag("span", html.label(message), style=style)
-        tip = f"color:{edge};line-height:14px;margin-bottom:-6px"
+        tip = f"color:{edge};line-height:14px;margin-bottom:-5px"
         head = html.tag("span", " ►" if outward else "◄ ", style=tip)
         arrow = (shaft, head) if outward else (head, shaft)
         rows.append(html.tag("div", *arrow, style="display:flex;align-items:flex-end"))

@@ -24,6 +24,8 @@ STYLE = """<style>
 .skillkit-panel .widget-label { width: auto; min-width: 70px; text-align: left; }
 .skillkit-panel .widget-button { width: auto; min-width: 72px; border-radius: 4px; }
 .skillkit-panel textarea { font-family: var(--jp-code-font-family, monospace); }
+.skillkit-panel .widget-dropdown > select { appearance: auto; background-image: none; }
+.skillkit-panel .widget-checkbox { width: auto; margin-right: 12px; }
 .skillkit-panel :focus-visible { outline: 2px solid #4285f4 !important; outline-offset: -1px; }
 .cell-output-ipywidget-background:has(.skillkit-panel) { background: transparent !important; }
 </style>"""
