@@ -1,5 +1,6 @@
 """Lay out a report or a comparison as tables, and draw those as text or HTML."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from unicodedata import east_asian_width
@@ -81,10 +82,11 @@ def _metrics(report: "Report") -> dict[str, str]:
         tr("Argument validity"): str(report.validity),
         tr("Exact match"): str(report.exact),
     }
-    for name, values, form in [
+    means: list[tuple[str, Sequence[float], str]] = [
         (tr("Tokens per case"), report.tokens, "{:.0f}"),
         (tr("Time per case"), report.seconds, "{:.2f} s"),
-    ]:
+    ]
+    for name, values, form in means:
         if values:
             figures = [sum(values) / len(values), *([margin(values)] if len(values) > 1 else [])]
             metrics[name] = " ± ".join(map(form.format, figures))

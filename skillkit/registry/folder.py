@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Self
 
 from skillkit.define.caller import as_names
-from skillkit.define.files import read_text
 from skillkit.define.files import load_skills, read_text
 from skillkit.define.skill import Skill
 from skillkit.errors import DefinitionError

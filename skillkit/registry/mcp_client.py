@@ -31,7 +31,7 @@ class McpSkills:
             from mcp import MCPError  # noqa: F401
         except ImportError:
             raise SkillkitError(NEEDS_MCP) from None
-        if isinstance(server, str) and not server.startswith(("http://", "https://")):
+        if not server or (isinstance(server, str) and not re.match("https?://", server)):
             raise DefinitionError('Give a URL, or a command as a list: ["python", "server.py"].')
         self._closed = False
         with ExitStack() as stack:
