@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from skillkit.define.caller import Caller
     from skillkit.define.skill import Skill, skill
     from skillkit.errors import CallError, DefinitionError, ModelError, SkillkitError
+    from skillkit.execute.composite import composite
     from skillkit.record import Call, Run
     from skillkit.respond.context import Context
 
@@ -25,6 +26,7 @@ _HOMES = {
     "define.caller": ["Caller"],
     "define.skill": ["Skill", "skill"],
     "errors": ["CallError", "DefinitionError", "ModelError", "SkillkitError"],
+    "execute.composite": ["composite"],
     "record": ["Call", "Run"],
     "respond.context": ["Context"],
 }
@@ -43,6 +45,7 @@ __all__ = [
     "Run",
     "Skill",
     "SkillkitError",
+    "composite",
     "replay",
     "skill",
 ]

@@ -1,7 +1,7 @@
 """The agent: skills and a model, with thin ways into the one loop."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent import futures
 from typing import Any, TypedDict, Unpack
 
@@ -21,6 +21,7 @@ from skillkit.respond import messages
 from skillkit.respond.context import Context
 
 Question = str | Sequence[Json]
+Stream = Generator[Event | Run, None, None]
 _resuming = threading.Lock()
 
 
@@ -89,12 +90,9 @@ class Agent:
             loop.executor.stop.set()
             raise
 
-    def stream(self, question: Question, **options: Unpack[Options]) -> Iterator[Event | Run]:
+    def stream(self, question: Question, **options: Unpack[Options]) -> Stream:
         """Yield text, calls and results as they come, and last the finished run."""
-        loop = self._start(question, **options)
-        loop.streamed = True
-        yield from loop.events()
-        yield loop.run
+        return _streamed(self._start(question, **options))
 
     def propose(self, question: Question, **options: Unpack[Options]) -> list[Call]:
         """The valid calls that `run` would execute first. None is executed."""
@@ -108,18 +106,27 @@ class Agent:
 
     def resume(self, run: Run, approve: bool = True) -> Run:
         """Go on with a paused run, executing or declining the call in `run.pending`."""
+        return _finish(self._resumed(run, approve, None))
+
+    def stream_resumed(
+        self, run: Run, approve: bool = True, stop: threading.Event | None = None
+    ) -> Stream:
+        """Like `resume`, with events as from `stream`."""
+        yield from _streamed(self._resumed(run, approve, stop))
+
+    def _resumed(self, run: Run, approve: bool, stop: threading.Event | None) -> Loop:
         with _resuming:  # a double click must not run the call twice
             if run.status != "paused":
                 raise SkillkitError(f"Only a paused run can be resumed. This one is {run.status}.")
             run.status = "running"
         call, run.pending = run.pending[0], []
         del run.messages[-len(run.rounds[-1].calls) :]  # they are written again, with the outcome
-        loop = self._loop(run, None)
+        loop = self._loop(run, stop)
         if approve is True:
             loop.executor.approved = call
         else:
             call.error, call.check = "A person declined this call. Don't try it again.", "approval"
-        return _finish(loop)
+        return loop
 
     def _start(
         self,
@@ -163,6 +170,12 @@ class Agent:
         if self._source is not None and (functions := list(self._source)) != menu.functions:
             menu = self._menu = Menu(functions, self._routing)
         return menu
+
+
+def _streamed(loop: Loop) -> Stream:
+    loop.streamed = True
+    yield from loop.events()
+    yield loop.run
 
 
 def _finish(loop: Loop) -> Run:

@@ -152,7 +152,7 @@ def test_a_rule_refuses_with_details_and_a_broken_rule_refuses_too(make, log):
         raise CallError("Sold out.", left=0)
 
     skills = [make("a", rules=[in_stock]), make("b", rules=[lambda values: 1 / 0])]
-    run = play(skills, ["a", "b"])
+    run = play([*skills, make("c", rules=[lambda values: False])], ["a", "b", "c"])
     assert json.loads(run.calls[0].content) == {"error": "Sold out.", "left": 0}
     assert run.calls[1].error
     assert log == []
@@ -200,6 +200,13 @@ def test_one_approval_covers_one_call(make, log):
     agent = Agent([make("pay", approval=True)], scripted(calls(("pay", {}), ("pay", {})), "done"))
     run = agent.resume(agent.run("Go"))
     assert (run.status, len(log)) == ("paused", 1)
+
+
+def test_a_resumed_run_can_stream(make):
+    agent = Agent([make("pay", approval=True)], scripted(calls(("pay", {})), "done"))
+    *events, run = agent.stream_resumed(agent.run("Go"))
+    assert [event.kind for event in events] == ["call", "result", "text"]
+    assert run.answer == "done"
 
 
 def test_hand_over_ends_the_run(make, log):

@@ -8,6 +8,7 @@ from skillkit.check.access import check_data, check_use, may_use
 from skillkit.check.arguments import check_arguments
 from skillkit.check.order import check_requires
 from skillkit.check.repeats import check_repeat
+from skillkit.check.rules import check_rules
 from skillkit.choose.plans import Plan, legal_next
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError
@@ -49,8 +50,7 @@ class Gate:
         check_data(skill, self.run.caller, checked.values)
         check_requires(call, self.succeeded.values(), self.skills)
         check_repeat(call, self.run.rounds, self.skills)
-        for rule in skill.rules:
-            rule(checked.values)
+        check_rules(skill, checked.values)
         return checked.values
 
     def allowed(self) -> dict[str, Skill]:

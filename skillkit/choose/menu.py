@@ -29,6 +29,8 @@ class Menu:
             from skillkit.choose.router import Router
 
             routing = Router(self.skills.values())
+        elif routing and routing.skills != list(self.skills.values()):
+            routing = routing.with_skills(self.skills.values())  # or it would lose the others
         self.router = routing or None
 
     def offer(self, allowed: dict[str, Skill], messages: list[Json]) -> list[Skill]:

@@ -5,6 +5,7 @@ import sys
 
 from skillkit.agent import Agent
 from skillkit.ask.modes import MODES
+from skillkit.ask.recordings import replay
 from skillkit.define.files import load_skills
 from skillkit.errors import ModelError
 from skillkit.record import Run
@@ -24,8 +25,10 @@ def main(args: argparse.Namespace) -> int:
     if args.skills:
         skills = load_skills(args.skills)
     else:
+        from skillkit.course import NOTEBOOKS
         from skillkit.examples import EXAMPLES
 
+        replay(NOTEBOOKS / "recordings" / "01_first_call.json")  # lesson 1's need no download
         skills = list(EXAMPLES)
     agent = Agent(skills, args.model, args.mode)
     try:
