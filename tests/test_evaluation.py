@@ -6,7 +6,7 @@ import random
 import httpx2
 import pytest
 
-from skillkit import Agent, DefinitionError, Model, ModelError, skill
+from skillkit import Agent, DefinitionError, Model, ModelError, Router, skill
 from skillkit.cli import main
 from skillkit.evaluation import (
     EXAMPLE_CASES,
@@ -179,6 +179,9 @@ def test_progress_is_used_only_for_the_same_setup(tmp_path):
     assert requests(options={"temperature": 1}) == 1
     assert requests(mode="prompt") == requests(instructions="Be brief.") == 1
     assert requests(router=False) == 1
+    sold = [skill(order, domain="shop")]
+    assert [requests(sold, router=Router(sold)) for _ in range(2)] == [1, 0]
+    assert requests(sold, router=Router(sold, model=scripted("shop"))) == 1
 
 
 @pytest.mark.parametrize(

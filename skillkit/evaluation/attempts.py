@@ -67,7 +67,8 @@ def fingerprint(agent: Agent) -> str:
     model = agent.model
     settings = [model.label, model.endpoint.url, model.prepare({"messages": []}), local.REVISION]
     skills = [(skill.definition, skill.domain, skill.keywords) for skill in agent.skills]
-    loop = [agent.mode, agent.instructions, agent.max_rounds, agent.plans, agent._routing]
+    routing = [agent._routing, getattr(agent._routing, "_options", None)]  # a Router has options
+    loop = [agent.mode, agent.instructions, agent.max_rounds, agent.plans, routing]
     return digest(settings, skills, loop)
 
 
