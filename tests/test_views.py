@@ -8,6 +8,7 @@ from typing import get_args
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from IPython.core.formatters import DisplayFormatter
 
 from skillkit import Agent, Call, DefinitionError, Run
 from skillkit.examples import EXAMPLES
@@ -112,6 +113,12 @@ def test_the_waterfall_puts_bars_on_one_clock():
     run = Run("q", [], started=100, seconds=4, rounds=[Round({}, calls=both, started=100)])
     bars = re.findall(r"margin-left:([\d.]+)%;width:([\d.]+)%", waterfall(run))
     assert bars == [("0.0", "0.0"), ("25.0", "25.0"), ("25.0", "50.0")]
+
+
+def test_a_cell_shows_words_as_the_plain_form_of_markup():
+    shown, _ = DisplayFormatter().format(html.table(["a"], [["<1>"]]))
+    assert shown["text/plain"] == "a\n<1>"
+    assert "&lt;1&gt;" in shown["text/html"]
 
 
 def test_bars_are_in_proportion():

@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     try:
-        from jupyterlab.labapp import LabApp  # type: ignore[import-untyped]
+        from jupyterlab.labapp import LabApp
     except ImportError:
         raise DefinitionError(
             'The course needs Jupyter. In the project\'s folder: pip install ".[course]"'
@@ -46,7 +46,7 @@ def main(args: argparse.Namespace) -> int:
         *(["--no-browser"] if args.no_browser else []),
         *([] if args.port is None else [f"--port={args.port}"]),
     ]
-    LabApp.launch_instance([*options, *args.jupyter])
+    LabApp.launch_instance([*options, *args.jupyter])  # type: ignore[no-untyped-call]
     return 0
 
 

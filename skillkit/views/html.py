@@ -44,6 +44,9 @@ class Html(str):
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         return {"text/html": str(page(self)), "text/plain": self.text}
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(self.text)  # or IPython would print the markup, as it does for any str
+
 
 def join(*parts: object) -> Html:
     """Parts one after another. `+` and f-strings give plain text, which is escaped again."""

@@ -26,7 +26,7 @@ class Step:
 
 def as_html(run: Run) -> str:
     rows = map(draw_step, steps(run))
-    return str(html.page(*rows, _requests(run)))
+    return str(html.page(*rows, footer(run)))
 
 
 def draw(run: Run) -> html.Html:
@@ -132,7 +132,8 @@ def _facts(run: Run) -> list[str]:
     return facts
 
 
-def _requests(run: Run) -> html.Html:
+def footer(run: Run) -> html.Html:
+    """Where the replies came from, and the raw requests folded away."""
     numbers = list(range(len(run.rounds)))
     del numbers[MOST_REQUESTS // 2 : -MOST_REQUESTS // 2]
     parts = []

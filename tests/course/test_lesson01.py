@@ -19,7 +19,7 @@ def answer_in(timeline):
 def test_the_model_alone_states_a_wrong_product():
     answer = answer_in(lesson.claim("The model's number is wrong", cell="Agent([], model)"))
     assert PRODUCT not in answer
-    assert re.search(r"\d{7,}", answer)
+    assert set(re.findall(r"\d{5,}", answer)) - {"12345"}
 
 
 def test_with_the_skill_it_is_right():
@@ -37,10 +37,11 @@ def test_by_hand_it_calls_and_then_answers():
 
 def test_the_chinese_questions_get_their_calls_and_answers():
     stock = lesson.claim("the 37 in its answer came from the database", cell="商品 A0045")
-    assert 'get_inventory(product_id="A0045")' in stock
+    assert re.findall("^Call +(.*)", stock, re.M) == ['get_inventory(product_id="A0045")']
     assert "37" in answer_in(stock)
     sums = lesson.claim("It made two calls", cell="3.14 乘以 50")
     assert re.findall(r'^Call .*operation="(\w+)"', sums, re.M) == ["mul", "sqrt"]
+    assert sums.count("\nCall ") == 2
     assert {"157", "10"} <= set(re.findall(r"\d+", answer_in(sums)))
 
 

@@ -28,7 +28,7 @@ def test_a_lesson_has_goals_then_exercises_then_a_recap(name, language):
 
 
 @both_editions
-@pytest.mark.parametrize(("name", "following"), pairwise(NAMES))
+@pytest.mark.parametrize(("name", "following"), list(pairwise(NAMES)))
 def test_it_ends_with_a_link_to_the_next(name, following, language):
     assert f"{following}.ipynb" in LINK.findall(Saved(name, language).notebook.cells[-1].source)
 
