@@ -1,0 +1,84 @@
+"""The exercises of lesson 3."""
+
+from collections.abc import Callable
+from typing import Any
+
+from skillkit.course.exercise import exercise, expect
+from skillkit.define.skill import Skill
+from skillkit.examples import calculator, get_inventory
+from skillkit.record import Json
+from skillkit.views.text import as_json
+
+MOUSE: Json = {"function_name": "get_inventory", "parameters": {"product_id": "A0045"}}
+CABLE: Json = {"function_name": "get_inventory", "parameters": {"product_id": "B0012"}}
+
+
+@exercise(
+    hint='each.definition["function"] has all of it, and json.dumps turns that into text.',
+    solution=r"""
+        def make_prompt(skills):
+            lines = [json.dumps(each.definition["function"], ensure_ascii=False) for each in skills]
+            return "You can call these functions:\n" + "\n".join(lines) + "\n" + form
+    """,
+    wrong=[
+        """
+        def make_prompt(skills):
+            return " ".join(f"{each.name}: {each.description}" for each in skills) + form
+        """,
+        """
+        def make_prompt(skills):
+            return json.dumps([each.definition for each in skills])
+        """,
+    ],
+)
+def any_skills(make_prompt: Callable[[list[Skill]], Any]) -> None:
+    prompt = make_prompt([calculator, get_inventory])
+    expect(isinstance(prompt, str), "Return the prompt as one string.")
+    for each in (calculator, get_inventory):
+        expect(each.name in prompt, "The prompt doesn't name {name}.", name=each.name)
+        described = each.description[:20] in prompt
+        expect(described, "The prompt doesn't say what {name} does.", name=each.name)
+        for name in each.parameters["properties"]:
+            expect(name in prompt, "The model can't know of the parameter {name}.", name=name)
+    expect("sqrt" in prompt, "The model can't know which values operation takes.")
+    expect("function_name" in prompt, "Keep form: it tells the model how to write a call.")
+    expect(
+        "get_inventory" not in make_prompt([calculator]),
+        "The prompt offers get_inventory even when it is not in the list.",
+    )
+
+
+@exercise(
+    hint='reply.split("</think>")[-1] is what follows the thinking. Thinking can be cut off, too.',
+    solution="""
+        def meant_calls(reply):
+            said = reply.split("</think>")[-1]
+            return [] if "<think>" in said else find_calls(said)
+    """,
+    wrong=[
+        """
+        def meant_calls(reply):
+            return find_calls(reply.split("</think>")[-1])
+        """,
+        """
+        def meant_calls(reply):
+            return [] if "<think>" in reply else find_calls(reply)
+        """,
+    ],
+)
+def skip_thinking(meant_calls: Callable[[str], Any]) -> None:
+    mouse, cable = as_json(MOUSE), as_json(CABLE)
+    for reply, right in [
+        (f"<think>Maybe {mouse}? No need.</think>Good morning!", []),
+        (f"<think>Maybe {mouse}? No, the cable.</think>{cable}", [CABLE]),
+        (f"{mouse}\n{cable}", [MOUSE, CABLE]),
+        (f"<think>Maybe {mouse}? Or perh", []),
+    ]:
+        got = meant_calls(reply)
+        expect(
+            got == right,
+            "For the reply {reply!r} it gives {got}, but it should give {right}.",
+            reply=reply,
+            got=got,
+            right=right,
+        )

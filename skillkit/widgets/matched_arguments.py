@@ -1,0 +1,66 @@
+"""Lesson 5's widget: a sentence, and the arguments that the model took from it."""
+
+from datetime import date
+from itertools import cycle
+
+from skillkit.agent import Agent
+from skillkit.define.skill import Skill
+from skillkit.record import Call
+from skillkit.views import html, timeline
+from skillkit.views.language import tr
+from skillkit.views.text import as_json
+from skillkit.widgets.matching import match
+from skillkit.widgets.panel import Panel
+
+TONES: list[html.Tone] = ["model", "good", "warn", "bad"]
+
+
+class MatchedArguments(Panel):
+    def __init__(self, agent: Agent, sentence: str, today: date | None = None) -> None:
+        """`today` is the date that the agent was told, by which "tomorrow" can be matched."""
+        super().__init__(tr("From words to arguments"))
+        self.agent, self.today = agent, today
+        self.sentence = self.line(tr("Sentence"), sentence, on_enter=self.extract)
+        button = self.button(tr("Extract"), self.extract, button_style="primary")
+        self.arrange([self.sentence, button], self.screen)
+        self.do(self.extract)
+
+    def extract(self) -> None:
+        sentence = self.sentence.value.strip()
+        if not sentence:
+            self.screen.show(tr("Type a sentence first."))
+            return
+        self.screen.show()
+        run = self.agent.preview(sentence)
+        skills = {skill.name: skill for skill in self.agent.skills}
+        views = [self._draw(sentence, call, skills[call.name]) for call in run.pending]
+        if not views or any(call.error for call in run.calls):  # show what happened instead
+            self.screen.show(*views, run)
+        else:
+            self.screen.show(*views, *map(html.badge, timeline.sources(run)))
+
+    def _draw(self, sentence: str, call: Call, skill: Skill) -> html.Html:
+        found = match(sentence, call.arguments, skill.synonyms, self.today)
+        tones = dict(zip(skill.parameters["properties"], cycle(TONES)))
+        marked, done = list[object](), 0
+        for name, (start, end) in sorted(found.items(), key=lambda item: item[1]):
+            label = html.tag("sub", " ", name)
+            marked += [sentence[done:start], _mark(sentence[start:end], label, tone=tones[name])]
+            done = end
+        rows = []
+        for name, schema in skill.parameters["properties"].items():
+            if name in found:
+                origin = _mark(sentence[slice(*found[name])], tone=tones[name])
+            elif name in call.arguments:
+                origin = html.join(tr("No words match: worked out, or made up?"))
+            else:
+                origin = html.muted(tr("Left out, so the default applies"))
+            value = call.arguments.get(name, schema.get("default"))
+            rows.append((html.code(name), html.code(as_json(value)), origin))
+        line = html.box(html.code(call.name), " ← ", *marked, sentence[done:])
+        return html.join(line, html.table(["Parameter", "Value", "Comes from"], rows))
+
+
+def _mark(*parts: object, tone: html.Tone) -> html.Html:
+    look = f"background:{html.colour(tone, 0.25)};color:inherit;border-radius:4px;padding:1px 4px"
+    return html.tag("mark", *parts, style=look)
