@@ -1,0 +1,42 @@
+Where does a call stop?: 调用停在哪一关？
+Example: 示例
+Skill: 技能
+Arguments: 参数
+Outcome: 结果
+Send: 发送
+To model: 告知模型
+Is it JSON?: 是 JSON 吗？
+Is it in the registry?: 在注册表里吗？
+Is it permitted?: 有权限吗？
+Does it fit the schema?: 符合 schema 吗？
+Does it keep the rules?: 符合业务规则吗？
+Is it approved?: 获得批准了吗？
+Does it run, in time?: 能按时运行完吗？
+Is the result as declared?: 返回值与声明一致吗？
+passed: 通过
+stopped here: 停在这里
+not reached: 未到达
+A null for an id: 编号是 null
+A good call: 正确的调用
+A number in quotes: 带引号的数字
+Cut off: 被截断
+An unknown name: 不存在的技能名
+A negative quantity: 数量是负数
+Division by zero: 除以零
+Too slow: 太慢
+Registry: 注册表
+Validation: 校验
+Caught errors: 捕获异常
+Is this function on the list?: 这个函数在名单上吗？
+Do the arguments fit?: 参数合格吗？
+Run it, and report a failure: 运行函数，出错就如实报告
+A call with two faults stops at the first. And what does skillkit do with a number in quotes? You can try each call in the widget.: 一个调用有两处问题时，会停在第一处。另外，skillkit 怎么处理带引号的数字？每个调用都可以在上面的交互组件里试一试。
+"Write one of {checks} for: {call}": "请从 {checks} 中为这个调用选一个：{call}"
+'This call gets past "{said}": {call}': '这个调用能通过 "{said}" 这一关：{call}'
+'This call stops before "{said}": {call}': '这个调用到不了 "{said}" 这一关：{call}'
+'Most schemas have no "enum", so look before you use it. Beware that 0 is a fine minimum, and that only a number can be compared with one.': '多数 schema 没有 "enum"，取值之前先看看有没有。注意：最小值可以是 0，而且只有数字才能和最小值比较。'
+"fits({value!r}, {schema}) gives {got!r}, but it should give {right}.": "fits({value!r}, {schema}) 得到了 {got!r}，正确结果是 {right}。"
+"Copy the rule at_least_one above. The stock is STOCK[values['product_id']], and an f-string puts it into the message.": "照着上面的 at_least_one 来写。库存是 STOCK[values['product_id']]，用 f-string 把它写进错误信息。"
+"{product} has {left} in stock, so reserving {left} should pass. It got: {error}": "{product} 的库存是 {left} 件，预留 {left} 件应该通过，却得到了：{error}"
+"{product} has {left} in stock. Raise a CallError when a call asks for more.": "{product} 的库存是 {left} 件。调用要求的数量更多时，请抛出 CallError。"
+'From "{error}" the model can''t tell what would work. Say that {left} are left.': '只看“{error}”，模型不知道该怎么改。请告诉它还剩 {left} 件。'

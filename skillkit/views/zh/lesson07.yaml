@@ -1,0 +1,25 @@
+A run, message by message: 逐条消息看一次运行
+Message: 消息
+Back: 上一步
+Next: 下一步
+"Message {number} of {count}": "第 {number} 条消息，共 {count} 条"
+"Your program answers the call to {name} in message {number}, under the same id.": "你的程序用同一个 id，回应第 {number} 条消息中对 {name} 的调用。"
+The user asks. So far, this is the whole conversation.: 用户提问。到目前为止，这就是全部对话。
+"Request {number} sent all that came before. The model replies with calls, and each is owed a result.": "第 {number} 次请求发送了此前的全部消息。模型回复的是调用，每个调用都要有一个结果。"
+"Request {number} sent all that came before. The reply has no call, so the loop ends.": "第 {number} 次请求发送了此前的全部消息。回复里没有调用，循环到此结束。"
+The user's message: 用户的消息
+what was asked: 问了什么
+The assistant's message: 助手的消息
+the calls, with their ids: 各个调用及其 id
+A tool message for each call: 每个调用一条 tool 消息
+its id, and its result: 调用的 id 和结果
+Loop over the ids, not over the results. results.get(id, ...) supplies an error for a missing one, and json.dumps makes text of either.: 遍历 ids，而不是 results。缺少的结果可以用 results.get(id, ...) 补上一条错误，再统一用 json.dumps 转成文本。
+Return a list of messages.: 请返回一个由消息组成的列表。
+"The calls are {ids}, and results came for {came}. Each call needs one message, in the calls' order, but yours answer {answered}.": "调用是 {ids}，有结果的是 {came}。每个调用都要按调用的顺序得到一条消息，而你的消息回应的是 {answered}。"
+'A result''s message has the role "tool".': '结果消息的 role 应该是 "tool"。'
+"The content must be text, not {got!r}.": "content 必须是文本，不能是 {got!r}。"
+"The result of {id} is {right} in JSON, but its message says {got}.": "{id} 的结果写成 JSON 是 {right}，它的消息里却是 {got}。"
+'Tell the model of the missing result: {"error": "..."}.': '请把缺少结果这件事告诉模型：{"error": "..."}。'
+Keep a dict from each index to its call. Only a call's first fragment has the id and the name, and += joins the pieces of its arguments.: 用一个字典记录每个 index 对应的调用。只有第一个片段带 id 和 name；参数的各个片段用 += 拼起来。
+"Three fragments of one call should give {right}, but they give {got}.": "同一个调用的三个片段应该拼成 {right}，实际得到的是 {got}。"
+"The fragments of two calls can be mixed. Sort them out by their index. You got {got}.": "两个调用的片段可能交错到达，请按 index 把它们分开。你得到的是 {got}。"

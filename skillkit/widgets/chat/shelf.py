@@ -1,0 +1,75 @@
+"""The chat's skills, from cells and from files, each with a switch."""
+
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+
+from skillkit.choose.lint import lint
+from skillkit.define.files import load_skills
+from skillkit.define.skill import Skill
+from skillkit.errors import DefinitionError
+from skillkit.views import html
+from skillkit.views.language import tr
+from skillkit.widgets.panel import Screen
+
+
+class Shelf(widgets.VBox):  # type: ignore[misc]
+    def __init__(self) -> None:
+        self.from_cells: dict[str, Skill] = {}
+        self.from_files: dict[Path, list[Skill]] = {}
+        self.switches: dict[str, Any] = {}
+        self._read: dict[Path, bytes | None] = {}
+        self._broken: dict[Path, str] = {}
+        self.row, self.notes = widgets.HBox(), Screen()
+        self._label = widgets.Label(tr("Skills"), layout={"min_width": "86px"})
+        super().__init__([self.row, self.notes])
+
+    def skills(self) -> dict[str, Skill]:
+        """All of them. Of a cell's and a file's with one name, the later one counts."""
+        kept = {skill.name: skill for skills in self.from_files.values() for skill in skills}
+        return self.from_cells | kept | self.from_cells  # the cells' come first in the row
+
+    def switched_on(self) -> list[Skill]:
+        return [skill for name, skill in self.skills().items() if self.switches[name].value]
+
+    def reload(self) -> None:
+        """Read each file that has changed. A broken one keeps the skills that it last had."""
+        for path in self.from_files:
+            content = path.read_bytes() if path.is_file() else None
+            # An unchanged file is not run again, which would empty its lists and dicts.
+            if content is None or content != self._read.get(path) or path in self._broken:
+                self._read[path] = content
+                self._load(path)
+        self.draw()
+
+    def _load(self, path: Path) -> None:
+        try:
+            self.from_files[path] = load_skills(path)
+        except DefinitionError as error:
+            self._broken[path] = str(error).replace(str(path), path.name)
+            return
+        self._broken.pop(path, None)
+        for skill in self.from_files[path]:
+            self.from_cells.pop(skill.name, None)
+
+    def draw(self) -> None:
+        skills = self.skills()
+        for name, skill in skills.items():
+            if name not in self.switches:
+                self.switches[name] = widgets.Checkbox(True, description=name, indent=False)
+            self.switches[name].tooltip = skill.description
+        self.row.children = [self._label, *(self.switches[name] for name in skills)]
+        self.notes.show(*map(_warning, self._broken.values()), *_advice(list(skills.values())))
+
+
+def _warning(error: str) -> html.Html:
+    kept = tr("Until it is mended, its last working skills stay in use.")
+    return html.box(html.badge(tr("Error"), "bad"), html.prose(f"{error}\n{kept}"), tone="bad")
+
+
+def _advice(skills: list[Skill]) -> list[html.Html]:
+    if not (findings := lint(skills)):
+        return []
+    title = html.muted(tr("Advice on the definitions ({count})", count=len(findings)))
+    return [html.folded(title, *(html.box(each, tone="warn") for each in findings))]
