@@ -1,5 +1,6 @@
 """The base of every widget: a titled frame whose work runs off the main thread."""
 
+import logging
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from skillkit.views.language import tr
 from skillkit.widgets.picture import picture
 
 Action = Callable[[], object]
+ENGINE_NEWS = logging.getLogger("skillkit.local")
 STYLE = """<style>
 .skillkit-panel { border: 1px solid rgba(128,128,128,.4); border-radius: 6px; padding: 8px 12px;
   color: var(--vscode-editor-foreground, var(--jp-content-font-color1, inherit));
@@ -38,6 +40,17 @@ class Screen(widgets.HTML):  # type: ignore[misc]
         """Replace what is shown. A part is markup, a run, or text to escape."""
         drawn = (timeline.draw(part) if isinstance(part, Run) else part for part in parts)
         self.value = str(html.page(*drawn)) if parts else ""
+
+
+class Relay(logging.Handler):
+    """Hands on each message. Printed from a thread, it would land under some other cell."""
+
+    def __init__(self, show: Callable[[str], None]) -> None:
+        super().__init__()
+        self.show = show
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.show(record.getMessage())
 
 
 class Panel(widgets.VBox):  # type: ignore[misc]
@@ -109,6 +122,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
                 raise TimeoutError(f"{self.title} is still working after {seconds:g} s.")
 
     def _work(self) -> None:
+        relay = Relay(lambda news: self._show_busy(True, news))
         while True:
             with self._queue_lock:
                 if not self._waiting:
@@ -116,7 +130,9 @@ class Panel(widgets.VBox):  # type: ignore[misc]
                     self._worker = None
                     return
                 action = self._waiting.popleft()
+            ENGINE_NEWS.addHandler(relay)  # a long wait may be the model's download: say so
             self.do(action)
+            ENGINE_NEWS.removeHandler(relay)
 
     def _attempt(self, action: Action) -> None:
         try:
@@ -128,9 +144,10 @@ class Panel(widgets.VBox):  # type: ignore[misc]
             so_far = [run] if isinstance(run, Run) and run.calls else []
             self.problem.show(html.tag("div", alert, role="alert"), *so_far)
 
-    def _show_busy(self, busy: bool) -> None:
+    def _show_busy(self, busy: bool, news: str = "") -> None:
         # No control is disabled meanwhile: that would take the keyboard's focus away from it.
-        status = html.tag("span", html.badge(tr("Working…"), "warn") if busy else "", role="status")
+        working = [html.badge(tr("Working…"), "warn"), html.muted(news)] if busy else []
+        status = html.tag("span", *working, role="status")
         self._heading.value = STYLE + html.page(html.tag("b", self.title), " ", status)
 
     def __repr__(self) -> str:

@@ -1,5 +1,6 @@
 """The base of the widgets."""
 
+import logging
 import threading
 
 import ipywidgets as widgets
@@ -41,6 +42,20 @@ def test_an_error_is_shown_as_text_until_the_next_action(error):
     panel.later(lambda: None)
     panel.wait()
     assert panel.problem.value == ""
+
+
+def test_news_of_a_download_is_shown_while_it_works():
+    panel, seen = Panel("P"), []
+    panel.arrange()
+
+    def download():
+        logging.getLogger("skillkit.local").warning("Downloading 3.4 GB.")
+        seen.append(panel.children[0].value)
+
+    panel.later(download)
+    panel.wait()
+    assert "Downloading 3.4 GB." in seen[0]
+    assert "Downloading" not in panel.children[0].value
 
 
 def test_a_failed_run_shows_what_was_already_executed():
