@@ -1,4 +1,4 @@
-"""Install from a wheel and from a git URL into a clean environment, and use that as a user would."""
+"""Install from a wheel and a git URL into a clean environment, and use it as a user would."""
 
 import os
 import re

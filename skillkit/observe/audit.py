@@ -25,6 +25,7 @@ class AuditLog:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).absolute()
         self._lock = threading.Lock()
+        self._redactors: dict[str, Redactor] = {}  # of the runs in progress
         try:  # fail now, and not after a call has run
             self.path.touch(mode=0o600)
             with self.path.open("ab+") as file:
@@ -35,12 +36,16 @@ class AuditLog:
             raise DefinitionError(f"Can't write the audit log {path}: {error.strerror}.") from None
 
     def __call__(self, run: Run, call: Call | None) -> None:
+        redact = self._redactors.pop(run.id, None)
+        if call:
+            redact = self._redactors[run.id] = redact or Redactor(run.calls)
+            redact.learn(call)
         entry = {
             "format": FORMAT,
             "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
             "run": run.id,
             "caller": run.caller.id if run.caller else None,
-            **(_call_entry(run, call) if call else _run_entry(run)),
+            **(_call_entry(call, redact) if call and redact else _run_entry(run)),
         }
         line = json.dumps(entry, ensure_ascii=False) + "\n"
         with self._lock, self.path.open("ab", buffering=0) as file:
@@ -59,8 +64,7 @@ class AuditLog:
         return entries
 
 
-def _call_entry(run: Run, call: Call) -> Json:
-    redact = Redactor(run)
+def _call_entry(call: Call, redact: Redactor) -> Json:
     # Before its arguments are read and its skill is known, a secret can be anywhere in a call.
     trusted = call.check not in ("read", "name", "arguments")
     result = redact(as_data(call.result))

@@ -3,11 +3,11 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from skillkit.record import Run
+from skillkit.record import Call
 from skillkit.respond.results import to_text
 
 HIDDEN = "[redacted]"
@@ -27,14 +27,22 @@ SECRET_TEXT = re.compile(
 class Redactor:
     """Hides a field by its name, and then its value wherever else the run repeats it."""
 
-    def __init__(self, run: Run) -> None:
-        self.declared = {name for call in run.calls for name in call.sensitive}
-        values = {v for k, v in os.environ.items() if len(v) >= 8 and SECRET_NAME.search(k)}
-        for call in run.calls:
-            values.update(self._secrets([call.arguments, as_data(call.result)]))
+    def __init__(self, calls: Iterable[Call]) -> None:
+        self.declared: set[str] = set()
+        self.values: list[str] = []
+        self._add(v for name, v in os.environ.items() if len(v) >= 8 and SECRET_NAME.search(name))
+        for call in calls:
+            self.learn(call)
+
+    def learn(self, call: Call) -> None:
+        self.declared.update(call.sensitive)
+        self._add(self._secrets([call.arguments, as_data(call.result)]))
+
+    def _add(self, secrets: Iterable[str]) -> None:
         # An error may quote a value in Python's or JSON's spelling.
-        values |= {spelled[1:-1] for v in values for spelled in (repr(v), json.dumps(v))}
-        self.values = sorted((v for v in values if len(v) >= 3), key=len, reverse=True)
+        spellings = {s for v in secrets for s in (v, repr(v)[1:-1], json.dumps(v)[1:-1])}
+        if new := {spelling for spelling in spellings if len(spelling) >= 3}:
+            self.values = sorted(new.union(self.values), key=len, reverse=True)
 
     def __call__(self, value: Any) -> Any:
         if isinstance(value, dict):
