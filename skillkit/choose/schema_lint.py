@@ -16,14 +16,16 @@ STATES_FORMAT = re.compile(r"YY|ISO|RFC|\d{4}|such as|e\.g\.|格式|例如", re.
 LISTS_CHOICES = re.compile(
     r"\bone of:? +\S+,|(?:options|values) are\b|\beither \S+ or\b|可选值|取值为", re.IGNORECASE
 )
+# A table and not jsonschema, whose import takes longer than linting a thousand skills.
+TYPES = {str: "string", bool: "boolean", list: "array", dict: "object", type(None): "null"}
 
 
 def has_type(value: Any, schema: Json) -> bool:
-    from jsonschema import Draft202012Validator  # slow to import
-
     declared = schema.get("type", [])
     types = [declared] if isinstance(declared, str) else declared
-    return not types or any(Draft202012Validator.TYPE_CHECKER.is_type(value, t) for t in types)
+    if type(value) in (int, float) and "integer" in types and value % 1 == 0:
+        return True
+    return not types or TYPES.get(type(value), "number") in types
 
 
 def schema_flaws(parameters: Json) -> Iterator[Problem]:
