@@ -119,6 +119,7 @@ def test_a_model_is_asked_once_for_the_domain_and_sees_only_what_is_allowed():
 def test_words_decide_when_the_model_names_no_domain():
     router = Router([TUNER], model=scripted("No idea.")).with_skills([*crowd(20), TUNER])
     assert router.select("guitar")[0] is TUNER
+    assert "21 skills, semantic=False, model='scripted" in repr(router)
 
 
 def test_a_clear_question_is_offered_eight():

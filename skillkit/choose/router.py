@@ -56,7 +56,9 @@ class Router:
             self._scores = MeaningIndex(self.skills, words, folder).scores
 
     def __repr__(self) -> str:
-        return f"Router({len(self.skills)} skills)"
+        semantic, model = self._options
+        label = getattr(model, "label", model)
+        return f"Router({len(self.skills)} skills, semantic={semantic!r}, model={label!r})"
 
     def with_skills(self, skills: Iterable[Skill | Callable[..., Any]]) -> "Router":
         """A router with the same options for other skills, as when a registry has changed."""
