@@ -8,7 +8,6 @@ import sys
 import tempfile
 import time
 from itertools import cycle, islice
-from pathlib import Path
 
 from skillkit import Agent, Router, Skill
 from skillkit.choose.lint import lint
