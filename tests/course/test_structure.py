@@ -5,6 +5,8 @@ from itertools import pairwise
 
 import pytest
 
+from skillkit import local
+from skillkit.ask.recordings import Recording
 from skillkit.course import NOTEBOOKS
 from tests.course.saved import LESSONS, NAMES, WITH_CODE, Saved
 
@@ -73,3 +75,14 @@ def test_it_is_saved_clean(name, language):
     assert '"name": "stderr"' not in text
     assert 'role=\\"alert\\"' not in text, "a widget shows an error"
     assert len(text) < 500_000
+
+
+@pytest.mark.parametrize("name", WITH_CODE)
+def test_its_replies_are_from_the_built_in_model_as_it_is_now(name):
+    replies = Recording(NOTEBOOKS / "recordings" / f"{name}.json").replies.values()
+    assert {reply.get("revision") for reply in replies} == {local.REVISION}, "run skillkit record"
+
+
+@pytest.mark.parametrize("name", WITH_CODE)
+def test_it_has_a_widget_with_a_still_picture(name):
+    assert any("Interactive: run this cell" in str(cell.outputs) for cell in Saved(name).code)
