@@ -17,7 +17,7 @@ from skillkit.registry import review
 from skillkit.registry.history import History, read_histories, write_histories
 
 SUFFIXES = (".py", ".json", ".jsonc", ".yaml", ".yml")
-log = logging.getLogger("skillkit")
+log = logging.getLogger("skillkit.registry")
 
 
 @dataclass

@@ -1,0 +1,72 @@
+"""The exercises of lesson 12."""
+
+from typing import Any
+
+from skillkit.agent import Agent
+from skillkit.course.exercise import exercise, expect
+from skillkit.define.caller import Caller
+from skillkit.define.skill import Skill
+from skillkit.examples.travel import TRAVEL, find_flights
+from skillkit.record import Run
+from skillkit.testing import calls, scripted
+
+SEARCH = ("find_flights", {"origin": "Beijing", "destination": "Shanghai", "day": "2026-03-16"})
+BOOKING = ("book_flight", {"flight": "ZZ101", "day": "2026-03-16"})
+
+
+@exercise(
+    hint="You need three options: permission and approval from lesson 10, and requires from "
+    "lesson 9.",
+    solution='''
+        @skill(permission="book", requires=["find_flights"], approval=True)
+        def book_flight(flight: str, day: date) -> str:
+            """Book a seat on a flight on a day."""
+            return f"Booked {flight} for {day} (sample data)."
+    ''',
+    wrong=[
+        'book_flight = skill(book_flight.function, permission="book", approval=True)',
+        'book_flight = skill(book_flight.function, permission="book", requires=["find_flights"])',
+    ],
+)
+def safe_booking(book: Any) -> None:
+    expect(isinstance(book, Skill), "Keep the line @skill above the function.")
+
+    def attempt(permissions: list[str], *wanted: Any) -> Run:
+        agent = Agent([find_flights, book], scripted(calls(*wanted), "Done."))
+        return agent.run("Book a flight.", caller=Caller("ann", permissions))
+
+    expect(
+        attempt([], SEARCH, BOOKING).calls[-1].check == "permission",
+        'A caller without the permission "book" got through.',
+    )
+    expect(
+        attempt(["book"], BOOKING).calls[-1].check == "order",
+        "The model can book a flight that it never looked up, and may have made up.",
+    )
+    proper = attempt(["book"], SEARCH, BOOKING)
+    expect(
+        proper.status == "paused",
+        "A proper booking should wait for approval. It got: {outcome}",
+        outcome=proper.calls[-1].content,
+    )
+    expect(book.kind == "write", "A booking is a write: as a read, it would be retried.")
+
+
+@exercise(
+    hint="A set lists domains, names of skills, or both. get_route shares its domain with "
+    "find_flights, and look at what it requires.",
+    solution='arrived = ["weather", "hotels", "get_route"]',
+    wrong=['arrived = ["weather", "get_route"]', 'arrived = ["weather", "hotels", "transport"]'],
+)
+def scenario_set(words: list[str]) -> None:
+    known = {word for skill in TRAVEL for word in (skill.name, skill.domain)}
+    for word in words:
+        expect(word in known, "{word!r} is not one of {known}.", word=word, known=sorted(known))
+    chosen = {skill.name: skill for skill in TRAVEL if {skill.name, skill.domain} & set(words)}
+    for name in ("get_weather", "get_route"):
+        expect(name in chosen, "The traveller needs {name}.", name=name)
+    expect("find_flights" not in chosen, "The set still has find_flights. Name skills one by one.")
+    expect(
+        "find_hotel" in chosen,
+        "get_route requires find_hotel, so in this set it could never run.",
+    )

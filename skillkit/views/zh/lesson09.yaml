@@ -1,0 +1,27 @@
+Find the order: 查找订单
+Check eligibility: 检查退货资格
+Create the return: 创建退货单
+Notify the warehouse: 通知仓库
+role: 角色
+content: 内容
+What still fits?: 还能装下什么？
+Budget: 预算
+By hand: 手写版
+goal kept, calls paired: 目标还在，调用与结果成对
+over the budget: 超出预算
+the goal is lost: 目标丢了
+a call and its result are parted: 调用与结果被拆散了
+A tuple inside the list of steps is one step, whose parts go in any order. keywords is a list of the words that start the plan.: 步骤列表里的一个元组算作一步，其中各项的顺序不限。keywords 是一个列表，列出能启动计划的词。
+"The plan needs each of these once: {names}.": "计划里这几个技能各需出现一次：{names}。"
+'"{question}" does not start the plan. Add a keyword.': "“{question}”没有启动计划，请添加关键词。"
+"The model is first offered {first}. Offer both look-ups together, and then the order.": "模型第一步拿到的是 {first}。请先同时提供两个查询技能，再提供下单技能。"
+A question about a price starts the plan too. Give it keywords, so that only buying does.: 只是问价格也启动了计划。请设置 keywords，让它只在购买时启动。
+'Return a dict. len(sales) counts, sum(sale["yuan"] for sale in sales) adds up, and max() takes a key.': '返回一个字典。len(sales) 用来计数，sum(sale["yuan"] for sale in sales) 用来求和，max() 可以接收 key 参数。'
+"That is {count:,} characters. Keep it under 300.": "摘要有 {count:,} 个字符，请控制在 300 以内。"
+"Of 641 sales, the model is told {told}. The count is missing.": "共有 641 笔销售，模型看到的却是 {told}，缺少笔数。"
+"The total should be 4575, but the model is told {told}.": "总额应为 4575，模型看到的却是 {told}。"
+Add the largest sale with its id, so that the model can ask for more.: 请加上金额最大的那一笔及其 id，方便模型继续查询。
+Start from messages[1:][-count:]. While its first message has the role tool, drop that one. Then put messages[0] in front.: 从 messages[1:][-count:] 开始。只要第一条消息的角色是 tool，就把它去掉。最后把 messages[0] 放到最前面。
+The goal is lost. Always keep the first message.: 目标丢了。请始终保留第一条消息。
+"With count={count} the roles are {roles}: a result has lost its call.": "count={count} 时，各条消息的角色是 {roles}：有一个结果找不到对应的调用。"
+"With count={count}, keep the goal and the last {right} messages. You kept {roles}.": "count={count} 时，应保留目标和最后 {right} 条消息，而你保留的是 {roles}。"

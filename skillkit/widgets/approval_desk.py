@@ -1,0 +1,68 @@
+"""Lesson 10's widget: a run pauses, and a person's button lets the call through or not."""
+
+from collections.abc import Sequence
+
+import ipywidgets as widgets
+
+from skillkit.agent import Agent
+from skillkit.define.caller import Caller
+from skillkit.record import Run
+from skillkit.views import html
+from skillkit.views.language import tr
+from skillkit.views.text import as_json, call_text
+from skillkit.widgets.panel import Panel
+
+
+class ApprovalDesk(Panel):
+    """`ledger` is the list that the agent's skills write to, so it shows what was really done."""
+
+    def __init__(
+        self, agent: Agent, question: str, callers: Sequence[Caller], ledger: Sequence[object]
+    ) -> None:
+        super().__init__(tr("The approval desk"))
+        self.agent, self.ledger = agent, ledger
+        self.callers = {caller.id: caller for caller in callers}
+        self.run: Run | None = None
+        self.undecided: Run | None = None
+        self.question = self.line(tr("Question"), question, on_enter=self.ask)
+        self.caller = widgets.Dropdown(options=list(self.callers), description=tr("Caller"))
+        self.approve = self.button(
+            tr("Approve"), lambda: self.decide(True), at_once=True, button_style="primary"
+        )
+        self.decline = self.button(tr("Decline"), lambda: self.decide(False), at_once=True)
+        ask = self.button(tr("Ask"), self.ask)
+        self.arrange(self.caller, [self.question, ask], self.screen, [self.approve, self.decline])
+        self.do(self.ask)
+
+    def ask(self) -> None:
+        self.run = self.undecided = None
+        if not (question := self.question.value.strip()):
+            self.screen.show(tr("Type a question first."))
+            return
+        self.screen.show()
+        self.run = self.agent.run(question, caller=self.callers[self.caller.value])
+        self.draw()
+
+    def decide(self, approve: bool) -> None:
+        """A click decides the call on the screen, and never one that comes after it."""
+        run, self.undecided = self.undecided, None
+        if run:
+            self.later(lambda: self.resume(run, approve))
+
+    def resume(self, run: Run, approve: bool) -> None:
+        try:
+            self.agent.resume(run, approve)
+        finally:  # the model may fail after the money has gone
+            self.draw()
+
+    def draw(self) -> None:
+        run = self.run
+        self.undecided = run if run and run.status == "paused" else None
+        if self.undecided:
+            call = self.undecided.pending[0]
+            wanted = html.code(call_text(call.name, call.arguments))
+            status = html.box(html.tag("b", tr("Your decision:")), " ", wanted, tone="warn")
+        else:
+            status = html.box(tr("No call is waiting."))
+        done = html.tag("div", tr("Really done so far:"), " ", html.code(as_json(self.ledger)))
+        self.screen.show(run or "", done, html.tag("div", status, role="status"))

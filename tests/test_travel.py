@@ -1,0 +1,39 @@
+"""The travel assistant's sample skills."""
+
+import pytest
+
+from skillkit import Call
+from skillkit.choose.lint import lint
+from skillkit.examples.travel import HOTELS, TRAVEL, find_hotel, get_route
+from skillkit.execute.executor import execute
+
+TRIP = {"origin": "Beijing", "destination": "Shanghai"}
+
+
+def test_the_definitions_have_no_lint():
+    assert lint(TRAVEL) == []
+
+
+@pytest.mark.parametrize("city", HOTELS)
+def test_every_city_has_results_that_say_they_are_samples(city):
+    results = [
+        execute(TRAVEL, Call("get_weather", {"city": city, "day": "2026-03-17"})).result,
+        execute(TRAVEL, Call("find_flights", TRIP | {"origin": city, "day": "2026-03-15"})).result,
+        find_hotel(city),
+        get_route(find_hotel(city)["hotel"].upper()),
+    ]
+    assert [result["source"] for result in results] == ["sample data"] * 4
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "why"),
+    [
+        ("get_weather", {"city": "Shanghai", "day": "2026-03-14"}, "has passed"),
+        ("get_weather", {"city": "Shanghai", "day": "2026-03-18"}, "covers 3 days"),
+        ("find_flights", TRIP | {"day": "2025-03-16"}, "has passed"),
+        ("find_hotel", {"city": "Paris"}, "Chengdu"),
+        ("get_route", {"hotel": "Magnolia Hotel"}, "Call find_hotel first"),
+    ],
+)
+def test_what_the_data_lacks_is_an_error(name, arguments, why):
+    assert why in execute(TRAVEL, Call(name, arguments)).error
