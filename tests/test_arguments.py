@@ -223,3 +223,17 @@ def test_any_value_survives_being_sent_as_a_string(data, hint):
     value = data.draw(VALUES[hint])
     for sent in (value, json.dumps(value), json.dumps(value, ensure_ascii=False)):
         assert check_arguments(SKILLS[hint], {"x": sent}).values == {"x": value}
+
+
+@pytest.mark.parametrize("sent", [{"arguments": {"x": 1}}, {"name": "f", "parameters": {"x": 1}}])
+def test_arguments_inside_a_second_wrapper_are_taken_out(sent):
+    checked = check_arguments(from_hint(int), sent)
+    assert checked.values == {"x": 1} and checked.mended
+    with pytest.raises(CallError, match="unknown"):
+        check_arguments(from_hint(int), sent | {"name": "another"})
+
+
+def test_a_parameter_named_like_a_wrapper_keeps_its_value():
+    def f(arguments: dict): ...
+
+    assert check_arguments(skill(f), {"arguments": {"x": 1}}).values == {"arguments": {"x": 1}}

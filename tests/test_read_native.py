@@ -39,7 +39,13 @@ def test_a_tidy_call_needs_no_repair():
         ("{seat: 4}", {"seat": 4}),
         ('{"note": "one\ntwo"}', {"note": "one\ntwo"}),
         *[('{"n": 1}' + extra, {"n": 1}) for extra in ('{"n":1}', "{}", "}", "<|call|>")],
-        ('{}{"n": 1}', {"n": 1}),
+        *[(before + '{"n": 1}', {"n": 1}) for before in ("{}", '""', "\ufeff")],
+        *[
+            (sent, {"n": 1})
+            for sent in ('[{"n": 1}]', '{{"n": 1}}', r"{\"n\": 1}", r'{\n"n": 1\n}')
+        ],
+        ('{"url": "//a", // where\n "n": 1 /* one */}', {"url": "//a", "n": 1}),
+        *[(sent, {}) for sent in ('{"": ""}', '{"": {}}')],
     ],
 )
 def test_untidy_arguments_are_mended_and_the_repair_is_noted(sent, meant):
@@ -57,6 +63,9 @@ def test_untidy_arguments_are_mended_and_the_repair_is_noted(sent, meant):
         *['{"n": NaN}', '{"n": -Infinity}', '{"n": 1e999}', {"n": float("nan")}, '{"n": 007}'],
         *['{"n": 2 * 3}', '{"to": Ghent}', '{"a": "say "hi" now"}', r'{"path": "C:\new\Users"}'],
         *['["Ghent"]', "Ghent", 5, r'{"a": "\ud800"}', "{'a': ('x')}", '{"n": ' + "9" * 5000 + "}"],
+        *['[{"n": 1}, {"n": 2}]', '{"": 1, "": 2}', '{"n": 1 // }'],
+        '{"to": "Ghent</arg_value><arg_key>n</arg_key><arg_value>2"}',
+        r'{"to": "Ghent</parameter>\n<parameter=n>2"}',
         '{"a":' * 70 + "1" + "}" * 70,
         "[" * 100_000,
     ],
@@ -68,7 +77,17 @@ def test_a_guess_is_refused_and_the_history_stays_valid(sent):
     assert as_message(reply)["tool_calls"][0]["function"]["arguments"] == "{}"
 
 
-@pytest.mark.parametrize("name", ["functions.book:3", " book\n", "book<|channel|>json", "book()"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "functions.book:3",
+        " book\n",
+        "book<|channel|>json",
+        "book()",
+        "<tool_call>book",
+        "book</arg_value>",
+    ],
+)
 def test_a_decorated_name_is_read(name):
     assert runnable(native(entry(name, "{}"))) == [("book", {})]
 
@@ -78,6 +97,18 @@ def test_a_near_name_is_not_guessed_but_goes_back_in_a_valid_form(name):
     reply = native(entry(name, "{}"))
     assert reply.calls[0].name == name
     assert re.fullmatch(r"[\w-]+", as_message(reply)["tool_calls"][0]["function"]["name"])
+
+
+def test_the_parallel_wrapper_is_opened():
+    uses = [{"recipient_name": f"functions.{name}", "parameters": {}} for name in ("book", "clock")]
+    reply = native(entry("multi_tool_use.parallel", json.dumps({"tool_uses": uses}), id="a"))
+    assert runnable(reply) == [("book", {}), ("clock", {})]
+    assert [call.id for call in reply.calls] == ["a", "call00001"]
+
+
+def test_an_argument_may_be_about_argument_tags():
+    sent = {"note": "<parameter=a>1</parameter><parameter=b>2</parameter>"}
+    assert runnable(native(entry("book", json.dumps(sent)))) == [("book", sent)]
 
 
 def test_ids_are_kept_unless_empty_repeated_or_used():

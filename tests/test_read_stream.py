@@ -97,3 +97,34 @@ def test_the_response_keeps_what_came_beside_the_choices():
     whole = reader.response()
     assert (whole["model"], whole["recorded"], whole["usage"]) == ("m", True, {"prompt_tokens": 3})
     assert whole["choices"][0]["finish_reason"] == "interrupted"
+
+
+def test_two_whole_calls_under_one_id_are_two_unless_one_extends_the_other():
+    first = fragment(0, "a", "book", ONE)
+    reply, _ = stream([first, fragment(0, "a", "book", TWO)])
+    assert runnable(reply) == [("book", {"n": 1}), ("book", {"n": 2})]
+    assert runnable(stream([first, fragment(0, "a", "book", '{"n": 1, "m": 2}')])[0]) == []
+
+
+def test_a_last_fragment_that_sums_up_a_call_under_a_new_id_is_no_second_call():
+    pieces = [fragment(0, "a", "book", ONE[:4]), fragment(0, None, None, ONE[4:])]
+    assert runnable(stream([*pieces, fragment(0, "b", "book", ONE)])[0]) == [("book", {"n": 1})]
+
+
+def test_an_emoji_may_be_split_between_pieces():
+    deltas = [{"content": "\ud83d"}, {"content": "\ude00"}]
+    deltas += [fragment(0, "a", "book", '{"n": "\ud83d'), fragment(0, None, None, '\ude00"}')]
+    reply, _ = stream(deltas)
+    assert (reply.text, runnable(reply)) == ("😀", [("book", {"n": "😀"})])
+
+
+def test_thinking_blocks_go_back_whole():
+    pieces = [{"thinking": "H"}, {"thinking": "m"}, {"thinking": "", "signature": "s"}]
+    reply, _ = stream([*({"thinking_blocks": [piece]} for piece in pieces), {"content": "Yes."}])
+    assert reply.echo == {"thinking_blocks": [{"thinking": "Hm", "signature": "s"}]}
+
+
+def test_a_whole_message_in_place_of_deltas():
+    reader = StreamReader(NAMES)
+    reader.feed({"choices": [{"message": {"content": "Yes."}, "finish_reason": "stop"}]})
+    assert reader.response()["choices"][0]["message"]["content"] == "Yes."

@@ -50,6 +50,14 @@ def both_ways(text):
         f"book:0<|tool_call_argument_begin|>{ARGS}<|tool_calls_section_end|>",
         f"<tool_calls><tool_call>book\n```json\n{ARGS}\n```</tool_call></tool_calls>",
         f"<think>\nHm\n</think>\n<answer>\n<tool_calls>[{JSON}]</tool_calls>\n</answer>",
+        *[f"<tools>\n{JSON}\n</tools>", f"[TOOL_REQUEST]{JSON}[END_TOOL_REQUEST]"],
+        *[f"<tool_call>{{{JSON}}}</tool_call>", f"<function>book</function>{ARGS}"],
+        *[f"functions.book:0{ARGS}", f"function<｜tool▁sep｜>book\n```json\n{ARGS}\n```"],
+        *["<|python_tag|>book.call(to='Ghent')", '<|tool_call>:book{to:<|"|>Ghent<|"|>}'],
+        "<tool_call>book<arg_key>to</arg_key>Ghent</arg_value></tool_call>",
+        "<function=book>\r\n<parameter=to>\r\nGhent\r\n</parameter>\r\n</parameter></function>",
+        '< | DSML | invoke name="book">< | DSML | parameter name="to">Ghent</ | DSML | parameter>'
+        "</ | DSML | invoke>",
         f" to=functions.book<|channel|>commentary json<|message|>{ARGS}",
         "<|channel|>analysis<|message|>Hm<|end|><|start|>assistant"
         f"<|channel|>commentary to=functions.book<|message|>{ARGS}<|call|>",
@@ -75,6 +83,10 @@ def test_stray_and_missing_markers_drafts_and_invented_results(text):
         ("One moment", CALL),
         ("好的。", f"{CALL}已经订好了。"),
         ("I don't know yet, so let me check:", f"\n{CALL}"),
+        ("我来订", f"{CALL}<｜tool▁outputs▁begin｜>"),
+        ("好的，订票：", f"\n```json\n{JSON}\n```\n请稍等。"),
+        ("I'll see how to get there:", f"\n```json\n{JSON}\n```\nThen you can pack."),
+        ("Ghent is a good example. Booking now.", f"\n{CALL}"),
         ("Booking:", f" {JSON}"),
         ("Booking it", f" {JSON}</tool_call>"),
         ("I'll book it.", f"\n```json\n{JSON}\n```\nOne moment."),
@@ -95,6 +107,8 @@ def test_the_lead_in_is_kept(lead_in, rest):
         f"[TOOL_CALLS]book[ARGS]{ARGS}[TOOL_CALLS]clock[ARGS]{{}}",
         f'<tool_call>[{JSON}, {{"name": "clock"}}]</tool_call>',
         "[book(to='Ghent'), clock()]",
+        f"{CALL}\nI also need the time.\n{OTHER}",
+        f'{CALL}<｜DSML｜invoke name="clock"/>',
         f"<tool_call>{JSON}\n<tool_call>clock</tool_call>",
     ],
 )
@@ -126,6 +140,9 @@ def test_several_calls(text):
         f'{{"log": [\n{JSON}\n]}}',
         '{"name": "Ada", "born": 18',
         f"Write `{CALL}",
+        *[f"Here is an example.\n{CALL}", f"Usage:\n{JSON}", f"Formats:\n- Hermes: {CALL}"],
+        *[f"I'll book once you confirm:\n{JSON}", f"I can't run this:\n{CALL}"],
+        *[f"I'll book it.\n{JSON}\nShall I go ahead?", "<tools>\n<saw/>\n</tools>"],
         f"Let me explain.\n```json\n{JSON}\n```\nIts name comes first.",
     ],
 )
@@ -185,6 +202,12 @@ def test_a_draft_in_thinking_with_neither_tag_is_not_run():
 
 def test_a_marked_call_to_an_unknown_name_is_left_for_the_executor_to_refuse():
     assert runnable(read(CALL.replace("book", "fly"))) == [("fly", {"to": "Ghent"})]
+
+
+@pytest.mark.parametrize("key", ["name", "function_name"])
+def test_plain_json_that_can_only_be_a_call_is_one_even_with_an_unknown_name(key):
+    text = json.dumps({key: "book_flight", "arguments": {}}, indent=2)
+    assert runnable(both_ways(text)) == [("book_flight", {})]
 
 
 def test_with_no_skills_on_offer_text_is_only_text():

@@ -28,6 +28,7 @@ class Checked:
 def check_arguments(skill: Skill, arguments: Json) -> Checked:
     """Raises a CallError that tells the model what to correct."""
     fit = Fit(skill.parameters, floats=skill.hints is not None)
+    arguments = _unwrapped(skill, arguments, fit.mended)
     if skill.synonyms and isinstance(arguments, dict):
         arguments = {
             name: _translate(value, skill.synonyms.get(name, {}), name, fit.mended)
@@ -44,6 +45,21 @@ def check_arguments(skill: Skill, arguments: Json) -> Checked:
         _refuse(skill, faults)
     # A copy, so that a skill which changes its arguments can't change the record.
     return Checked(arguments, copy.deepcopy(arguments), fit.mended)
+
+
+def _unwrapped(skill: Skill, arguments: Json, mended: list[str]) -> Json:
+    """Small models put the arguments inside another "arguments", or repeat the whole call there."""
+    known = skill.parameters.get("properties", {})
+    takes_any = (
+        skill.parameters.get("additionalProperties") or "patternProperties" in skill.parameters
+    )
+    if not isinstance(arguments, dict) or takes_any or arguments.keys() & known.keys():
+        return arguments
+    match [pair for pair in arguments.items() if pair != ("name", skill.name)]:
+        case [("arguments" | "parameters" | "properties" as key, dict(inner))]:
+            mended.append(f"took the arguments out of {show(key)}")
+            return inner
+    return arguments
 
 
 def _translate(value: Any, synonyms: Json, name: str, mended: list[str]) -> Any:

@@ -9,9 +9,10 @@ from skillkit.read.values import Unreadable, read_arguments
 from skillkit.record import Call
 
 MAX_CALLS = 512
-# A namespace before a name, and a counter or control token after it, are the model's own.
+# A tag or a namespace before a name, and a counter or a token after it, are the model's own.
 DECORATED = re.compile(
-    r"(?:(?:functions?|tools?|default_api)[.:/])?([\w.-]++)(?::\d+|\(\))?(?:\s*<\|\w+\|>\w*)*"
+    r"(?:<tool_call>\s*)?(?:(?:functions?|tools?|default_api)[.:/])?([\w.-]{1,128}?)"
+    r"(?:\.call|:\d+|\(\))?(?:\s*+(?:<\|\w+\|>\w*+|</\w+>))*+"
 )
 
 

@@ -12,26 +12,30 @@ def any_of(*patterns: str) -> re.Pattern[str]:
 
 NAME = r"[\w.-]{1,128}+"
 BAR = r"[|｜]{1,2}"
-DSML = rf"(?:{BAR} ?DSML ?{BAR} ?)?"  # DeepSeek's prefix, from V3.2
+DSML = r"(?:(?: ?[|｜]){1,2} ?DSML(?: ?[|｜]){1,2} ?)?"  # DeepSeek's prefix, from V3.2
+SEPARATOR = rf"<{BAR}tool[▁_]sep{BAR}>"  # DeepSeek's, before that
 SUFFIX = r"(?::\w{1,20})?"  # Hunyuan's released weights add ":opensource" to each tag
 
 # Family -> what opens a call, or a block of calls.
 OPENERS = {
-    "hermes": r"<(?:\w{1,20}:)?(?i:tool_?call|function_?call)>",  # Qwen and GLM use it too
+    # Qwen and GLM use Hermes' tag too. Small models copy the <tools> tag from their prompt.
+    "hermes": r"<(?:\w{1,20}:)?(?i:tool_?call|function_?call)>|<tools>(?=\s{0,20}\{)",
     "hunyuan": rf"<tool_calls?{SUFFIX}>",
-    "function-tag": r"<function(?:=| name=)",  # Llama with JSON, Qwen with tags
+    "function-tag": rf"<function(?:=| name=|>(?={NAME}(?:</function>)?\{{))",  # Llama and Qwen
     "llama": r"<\|python_(?:tag|start)\|>",
     "mistral": r"\[TOOL_CALLS\]",
-    "deepseek": rf"<{BAR}tool▁calls?▁begin{BAR}>(?:function<{BAR}tool▁sep{BAR}>)?",
+    "deepseek": rf"<{BAR}tool▁calls?▁begin{BAR}>|(?:^|(?<=>))function{SEPARATOR}",
     "dsml": rf"<{DSML}(?:(?:function_|tool_)?calls>|invoke name=)",
     "kimi": r"<\|tool_calls?(?:_section)?_begin\|>|<\|open\|>(?:tools<\|sep\|>|call tool=)",
     "gemma": r"<\|tool_call>|<start_function_call>|```tool_(?:code|call)\b",
     "pythonic": r"<\|tool_call(?:_start)?\|>",
+    "lm-studio": r"\[TOOL_REQUEST\]",
     "harmony": r"(?:<\|start\|>assistant|<\|channel\|>\w{1,20}|^){1,2} ?to=functions\.",
 }
 OPENER = any_of(*OPENERS.values())
 CLOSER = any_of(
     rf"</{DSML}(?:\w{{1,20}}:)?(?i:tool_?calls?|function(?:_?calls?)?|calls|invoke){SUFFIX}>",
+    r"(?<=\})</tools>|(?<=\}\n)</tools>|\[END_TOOL_REQUEST\]",
     rf"<{BAR}(?:tool[_▁]call[\w▁]{{0,12}}end|python_end|eo[mt](?:_id)?|im_end|call){BAR}>",
     r"<tool_call\|>|<end_function_call>|\[/TOOL_CALLS\]|<\|close\|>(?:call|tools)<\|sep\|>",
 )
@@ -39,21 +43,24 @@ CLOSER = any_of(
 UNMARKED = (
     r"""(?:\[\s{0,20})?[{｛]\s{0,20}(?:["'“]|name\b)"""
     r"|(?:^|(?<=>))\[?(?:call:)?(?P<name>[A-Za-z_][A-Za-z0-9_.-]{0,80}+)"
-    r"(?:\(|\n?\{|\[ARGS\]|\n?<arg_key|<tool_sep|:\d{1,3}<\|tool)"
+    r"(?:\(|\n?\{|\[ARGS\]|\n?<arg_key|<tool_sep|:\d{1,3}(?:<\|tool|\{))"
 )
 # A name, and all that the families put between it and the arguments.
 HEAD = re.compile(
-    rf"""(?:call:)? (?:default_api:)? ["']? (?P<name>{NAME}) (?::\d+)? ["']? [>=]?
-    (?: \s | ```(?:json)? | \[ARGS\] | \[CALL_ID\]\w+ | <tool_sep{SUFFIX}> | <{BAR}tool▁sep{BAR}>
+    rf"""(?:(?:call)?:)? (?:default_api:)? ["']? (?P<name>{NAME}) (?::\d+)? ["']? [>=]?
+    (?: \s | ```(?:json)? | \[ARGS\] | \[CALL_ID\]\w+ | <tool_sep{SUFFIX}> | {SEPARATOR}
       | <\|(?:tool_call_argument_begin|channel|constrain|message|sep)\|>
-      | commentary | json | index="\d+" )*+""",
+      | </function>(?=\{{) | commentary | json | index="\d+" )*+""",
     re.X,
 )
 # Family -> what opens an argument (giving its key, and perhaps its type), and what closes it.
 ARGUMENT_TAGS = {
-    "qwen": (rf"<parameter=(?P<key>{NAME})>\n?", r"\n?</parameter>"),
+    "qwen": (
+        rf'<parameter="?(?P<key>{NAME})"?>(?:\r?\n)?',
+        r"(?:\r?\n)?</parameter>(?:\s*+</parameter>)?",
+    ),
     "glm": (  # and Hunyuan
-        rf"<arg_key{SUFFIX}>(?P<key>[^<]+)</arg_key{SUFFIX}>\s*<arg_value{SUFFIX}>",
+        rf"<arg_key{SUFFIX}>(?P<key>[^<]+)</arg_key{SUFFIX}>(?:\s*<arg_value{SUFFIX}>|(?![\s<]))",
         rf"</arg_value{SUFFIX}>",
     ),
     "dsml": (
@@ -87,5 +94,6 @@ FRAME = (
 )
 
 
-def family_of(opener: str) -> str:
-    return next(name for name, pattern in OPENERS.items() if re.fullmatch(pattern, opener))
+def family_of(opener: re.Match[str]) -> str:
+    text, start = opener.string, opener.start()
+    return next(name for name, pattern in OPENERS.items() if any_of(pattern).match(text, start))

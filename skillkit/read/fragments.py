@@ -1,7 +1,7 @@
 """Join the fragments of streamed calls, however the server numbers, splits or repeats them."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -55,6 +55,11 @@ def join_calls(fragments: list[Json], names: Collection[str], finished: bool) ->
     ]
 
 
+def join(pieces: Iterable[str]) -> str:
+    """A server that counts in UTF-16 may split an emoji between two pieces."""
+    return "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+
+
 def starts_another(draft: Draft, id_: str, name: str, piece: str, names: Collection[str]) -> bool:
     """Whether a fragment begins a new call, although it has the index of `draft`."""
     if not name or not draft.name:
@@ -62,7 +67,9 @@ def starts_another(draft: Draft, id_: str, name: str, piece: str, names: Collect
     new_id = id_ not in ("", draft.id)
     if name == draft.name:
         closed = bool(draft.pieces) and draft.pieces[-1].rstrip().endswith("}")
-        return new_id and closed and piece.lstrip()[:1] in ("", "{")
+        if not (new_id and closed and piece.lstrip()[:1] in ("", "{")):
+            return False
+        return len(draft.pieces) == 1 or piece != "".join(draft.pieces)  # or it only sums them up
     if draft.pieces:
         return True
     return draft.name + name not in names and (new_id or (draft.name in names and name in names))
@@ -70,7 +77,7 @@ def starts_another(draft: Draft, id_: str, name: str, piece: str, names: Collect
 
 def arguments_of(draft: Draft, finished: bool) -> list[str]:
     """The text of a draft's arguments; several if it proves to be several calls."""
-    joined = "".join(draft.pieces)
+    joined = join(draft.pieces)
     if len(draft.pieces) < 2:
         return [joined]
     try:
@@ -80,6 +87,9 @@ def arguments_of(draft: Draft, finished: bool) -> list[str]:
         *earlier, last = draft.pieces
         growing = all(after.startswith(before) for before, after in pairwise(draft.pieces))
         return [last if finished and (growing or last.startswith("".join(earlier))) else joined]
-    if len(values) == draft.times_named > 1 and not draft.id and all(values):
+    # Under one id, an object that only adds to the one before may be a fuller copy of it.
+    sets = [value.items() for value in values if isinstance(value, dict) and value]
+    grows = draft.id and any(before <= after for before, after in pairwise(sets))
+    if len(values) == len(sets) == draft.times_named > 1 and not grows:
         return list(dict.fromkeys(json.dumps(value, ensure_ascii=False) for value in values))
     return [joined]

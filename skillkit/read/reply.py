@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
@@ -16,10 +16,14 @@ MAX_CHARACTERS = 1_000_000
 FINISHED = ("", "stop", "tool_calls", "function_call", "tool_use", "end_turn", "eos", "eos_token")
 # What a server may send with a message or a call, and then wants back.
 REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_text")
+REASONING_BLOCKS = ("reasoning_details", "thinking_blocks")
 ECHO_FIELDS = (
     *REASONING_FIELDS,
-    *("reasoning_details", "reasoning_opaque", "extra_content", "thought_signature"),
+    *REASONING_BLOCKS,
+    *("reasoning_opaque", "encrypted_content", "extra_content", "thought_signature"),
 )
+# One argument's closing tag and the next one's opening tag, left by a server's failed parser.
+RUN_TOGETHER = re.compile(r"</(?:arg_value|parameter)>(?:\\n|\s)*+<(?:arg_key>|parameter[= ])")
 MARKUP = re.compile(r"[<\[{(｛◁]")  # a text with none of these is plain words
 
 
@@ -42,7 +46,8 @@ def read_reply(response: Json, names: Collection[str], *, used_ids: Collection[s
     reply = Reply(echo=echo_of(message), finish_reason=string(choice.get("finish_reason")))
     entries = objects(message.get("tool_calls")) or objects(message.get("function_call"))
     check_size(len(text), len(entries))
-    reply.calls = [call for entry in entries if (call := native_call(entry, names))]
+    reply.calls = [call for entry in entries for call in native_calls(entry, names)]
+    check_size(0, len(reply.calls))
     if reply.finish_reason.lower() not in FINISHED:
         refuse_unstarted(reply.calls)
 
@@ -82,17 +87,26 @@ def as_message(reply: Reply) -> Json:
     return message
 
 
-def native_call(entry: Json, names: Collection[str]) -> Call | None:
+def native_calls(entry: Json, names: Collection[str]) -> list[Call]:
+    """The call in one entry of `tool_calls`. Rarely it holds none, or several."""
     function = first(entry.get("function")) or entry  # the legacy form has no wrapper
     name, sent = string(function.get("name")), function.get("arguments")
     if not name and not sent:
-        return None  # some proxies put a blank call on every reply
+        return []  # some proxies put a blank call on every reply
     check_size(len(string(sent)))
     call = make_call(name, sent, names)
     if isinstance(sent, dict) and not call.error:
         call.mended.append("took an object in place of a JSON string")
-    call.id, call.echo = string(entry.get("id")), echo_of(entry)
-    return call
+    if (tags := RUN_TOGETHER.search(call.raw)) and call.raw.find("<") == tags.start():
+        refuse(call, "one argument holds the markup of the next")
+    calls = [call]
+    if name == "multi_tool_use.parallel":  # GPT's own wrapper for parallel calls, left unopened
+        calls = [
+            make_call(string(use.get("recipient_name")), use.get("parameters"), names)
+            for use in objects(call.arguments.get("tool_uses"))
+        ] or calls
+    calls[0].id, calls[0].echo = string(entry.get("id")), echo_of(entry)
+    return calls
 
 
 def refuse_unstarted(calls: list[Call]) -> None:
@@ -114,13 +128,16 @@ def with_unique_ids(calls: list[Call], used_ids: Collection[str]) -> list[Call]:
     distinct: dict[object, Call] = {}
     for place, call in enumerate(calls):
         distinct.setdefault((call.id or place, call.name, call.error or repr(call.arguments)), call)
-    taken, sent = set(used_ids), {call.id for call in calls}
-    fresh = (f"call{number:05}" for number in count(1))  # Mistral takes just 9 letters or digits
+    taken, sent, fresh = set(used_ids), {call.id for call in calls}, made_up_ids()
     for call in distinct.values():
         if not call.id or call.id in taken:
             call.id = next(id_ for id_ in fresh if id_ not in taken and id_ not in sent)
         taken.add(call.id)
     return list(distinct.values())
+
+
+def made_up_ids() -> Iterator[str]:
+    return (f"call{number:05}" for number in count(1))  # Mistral takes just 9 letters or digits
 
 
 def split_content(content: Any) -> tuple[str, str]:

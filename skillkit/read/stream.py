@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 
-from skillkit.read.fragments import join_calls
+from skillkit.read.fragments import join, join_calls
 from skillkit.read.reply import (
     FINISHED,
+    REASONING_BLOCKS,
     REASONING_FIELDS,
     check_size,
     echo_of,
@@ -33,6 +34,8 @@ class StreamReader:
         choice = first(chunk.get("choices"))
         self.finish_reason = string(choice.get("finish_reason")) or self.finish_reason
         delta = first(choice.get("delta"))
+        if not self.deltas and not delta:  # a server that can't stream sends its whole message
+            delta = first(choice.get("message"))
         self.deltas.append(delta)
         text = split_content(delta.get("content") or "")[0]
         self.size += len(text) or 1
@@ -49,11 +52,11 @@ class StreamReader:
             fragments += objects(delta.get("tool_calls")) or legacy
         for name in (*REASONING_FIELDS, "refusal"):
             if pieces := [d[name] for d in self.deltas if isinstance(d.get(name), str)]:
-                message[name] = "".join(pieces)
-        if "reasoning_details" in message:
-            message["reasoning_details"] = join_details(self.deltas)
+                message[name] = join(pieces)
+        for name in message.keys() & REASONING_BLOCKS:
+            message[name] = join_blocks([p for d in self.deltas for p in objects(d.get(name))])
         parts = [split_content(delta["content"]) for delta in self.deltas if delta.get("content")]
-        text, thinking = "".join(part[0] for part in parts), "".join(part[1] for part in parts)
+        text, thinking = join(part[0] for part in parts), join(part[1] for part in parts)
         message["content"] = text or None
         if thinking:
             thought = {"type": "thinking", "thinking": thinking}
@@ -65,19 +68,18 @@ class StreamReader:
         return self.head | {"object": "chat.completion", "choices": [choice]}
 
 
-def join_details(deltas: list[Json]) -> list[Json]:
-    """OpenRouter's reasoning blocks, each whole again: a signature covers the whole text."""
+def join_blocks(sent: list[Json]) -> list[Json]:
+    """Reasoning blocks, each whole again: a signature covers the whole text."""
     blocks: dict[str, list[Json]] = {}
-    for delta in deltas:
-        for piece in objects(delta.get("reasoning_details")):
-            key = repr((piece.get("type"), piece.get("index"), piece.get("data")))
-            blocks.setdefault(key, []).append(piece)
+    for piece in sent:
+        key = repr((piece.get("type"), piece.get("index"), piece.get("data")))
+        blocks.setdefault(key, []).append(piece)
     joined = []
     for pieces in blocks.values():
         block = pieces[0] | {
             key: value for piece in pieces for key, value in piece.items() if value
         }
-        for name in block.keys() & {"text", "summary"}:
+        for name in block.keys() & {"text", "summary", "thinking"}:
             block[name] = "".join(string(piece.get(name)) for piece in pieces)
         joined.append(block)
     return joined

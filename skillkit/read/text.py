@@ -21,7 +21,7 @@ LANDMARK = re.compile(
 PUNCTUATION = re.compile(r"\s+|```(?:json|xml)?(?!\w)|[\[\]},，;]")
 # A few words that join two calls. Anything else between them may be an invented result.
 LINK = re.compile(
-    r"(?:(?:and|then|also|next|now|let me|I'll|I will)\b(?! that|[(\[])"
+    r"(?:(?:and|then|also|next|now|let me|I'll|I will|I also)\b(?! that|[(\[])"
     r"|然后|再|同时|接着|还有|另外)"
     r"[^\d\n.。<\[{`]{0,60}[.。]?\s*",
     re.I,
@@ -123,7 +123,7 @@ def skip_markers(cursor: Cursor, family: str | None) -> str | None:
     """Move to where a call could begin, and say which family's marker is open there."""
     while True:
         if opener := cursor.take(OPENER):
-            family = family_of(opener[0])
+            family = family_of(opener)
         elif cursor.take(CLOSER):
             family = None
         elif not (punctuation := cursor.take(PUNCTUATION)):

@@ -10,9 +10,12 @@ from typing import Any
 from skillkit.record import Json
 
 MAX_DEPTH = 64
+EMPTY: tuple[Any, ...] = ({}, None, "")
 
 SPACE = re.compile(r"\s*")
-COLON, COMMA = re.compile(r"\s*([:：])"), re.compile(r"\s*([,，])")
+COLON, COMMA = re.compile(r"\s*([:：])"), re.compile(r"\s*([,，、])")
+COMMENTS = re.compile(r"(?:\s*+(?://[^\n]*+\n|/\*[^*]*+\*/|\\[nrt]))++")  # or escaped spaces
+DOUBLED_BRACE = re.compile(r"\{(?=\{)")  # as Qwen 2.5's template shows a call
 BARE_KEY = re.compile(r"[\w$.-]+")
 NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 WORD = re.compile(r"true|false|null|True|False|None")
@@ -25,7 +28,7 @@ STRINGS = {
 QUOTE = re.compile("|".join(map(re.escape, STRINGS)))
 NOT_JSON_ESCAPE = re.compile(r'\\x([0-9a-fA-F]{2})|\\.|"', re.S)
 # What may stand around arguments without adding to them: a fence, a control token, a spare brace.
-WRAPPING = re.compile(r"(?:[\s}]|```(?:json|python)?|</?[\w|｜▁:]{1,40}>)*+", re.I)
+WRAPPING = re.compile(r"(?:[\s}\ufeff]|```(?:json|python)?|</?[\w|｜▁:]{1,40}>)*+", re.I)
 
 
 class Unreadable(ValueError):
@@ -68,6 +71,8 @@ class Cursor:
         if depth > MAX_DEPTH:
             raise Unreadable(f"it is nested more than {MAX_DEPTH} levels deep")
         first = self.peek()
+        if depth == 0 and self.take(DOUBLED_BRACE):
+            self.note("removed a doubled brace")
         if first in ("{", "｛"):
             return unique((self.key(), self.value(depth + 1)) for _ in self.items("}｝"))
         if first in ("[", "［"):
@@ -93,17 +98,23 @@ class Cursor:
         self.punctuation(self.text[self.at])
         self.at += 1
         comma = None
+        self.skip_comments()
         while (first := self.peek()) not in tuple(closers):
             if not first:
                 raise self.expected(closers[0])
             yield None
             if comma := self.take(COMMA):
                 self.punctuation(comma[1])
-            elif self.peek() not in tuple(closers):
+            self.skip_comments()
+            if not comma and self.peek() not in tuple(closers):
                 raise self.expected(f"',' or '{closers[0]}'")
         if comma:
             self.note("removed a trailing comma")
         self.at += 1
+
+    def skip_comments(self) -> None:
+        if self.take(COMMENTS):
+            self.note("removed a comment or an escape between values")
 
     def key(self) -> str:
         if quote := self.take(QUOTE):
@@ -178,10 +189,10 @@ def read_values(cursor: Cursor) -> list[Any]:
         values.append(cursor.value())
 
 
-def read_arguments(sent: Any, mended: list[str]) -> Json:
+def read_arguments(sent: str, mended: list[str]) -> Json:
     """The one object that a call's arguments stand for. Repairs are added to `mended`."""
-    if not isinstance(sent, str):
-        return as_object(sent, mended)
+    if sent.startswith('{\\"'):  # encoded twice, without the outer quotes
+        sent = f'"{sent}"'
     values = read_values(Cursor(sent, mended=mended))
     if len(values) == 1 and isinstance(values[0], str):
         mended.append("decoded arguments that were encoded twice")
@@ -189,7 +200,7 @@ def read_arguments(sent: Any, mended: list[str]) -> Json:
     if not values and sent.strip():
         raise CutOff()
     if len(values) > 1:
-        values = list({repr(value): value for value in values if value not in ({}, None)}.values())
+        values = list({repr(value): value for value in values if value not in EMPTY}.values())
         if len(values) > 1:
             raise Unreadable("it has several different sets of arguments; make one call for each")
         mended.append("dropped an empty or repeated copy of the arguments")
@@ -199,6 +210,12 @@ def read_arguments(sent: Any, mended: list[str]) -> Json:
 def as_object(value: Any, mended: list[str]) -> Json:
     if value is None or value == []:
         mended.append("read missing arguments as {}")
+        return {}
+    if isinstance(value, list) and len(value) == 1:
+        mended.append("took the arguments out of a list")
+        value = value[0]
+    if value in ({"": ""}, {"": {}}):
+        mended.append("dropped an empty key")
         return {}
     if not isinstance(value, dict):
         raise Unreadable("the arguments are not a JSON object")

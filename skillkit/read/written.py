@@ -11,10 +11,15 @@ from skillkit.read.values import Cursor, CutOff, Unreadable, read_values, unique
 from skillkit.record import Call, Json
 
 TAGS = [(re.compile(opens), re.compile(closes)) for opens, closes in formats.ARGUMENT_TAGS.values()]
-KEYWORD = re.compile(r"(\w+)\s*=")
+KEYWORD = re.compile(r"(\w+)\s*[=:]")
+SELF_CLOSED = re.compile("/>")  # <invoke name="clock"/>
 PRINT = re.compile(r"print\(")  # Gemma's tool_code prints its call
 # One more key after the call's last brace: a brace came too early.
 SPILLED = re.compile(r"""[\s}]*+[,，]\s*["'“][^"'”\n]{1,128}["'”]\s*[:：]""")
+# JSON that can only be a call, so that a wrong name in it gets an error and is not the answer.
+NO_MERE_DATA = re.compile(
+    r'\{\s*(?:"function_name"\s*:\s*"|"name"\s*:\s*"[a-z]+_\w+"\s*,\s*"arguments"\s*:\s*\{)'
+)
 # The start of a call in JSON, which gives its name even when the rest can't be read.
 NAMED = re.compile(
     rf"""\{{\s*["'“]?(?:{"|".join(NAME_KEYS)})["'”]?\s*[:：]\s*["'“](?P<name>{formats.NAME})["'”]"""
@@ -53,7 +58,7 @@ def read_call(cursor: Cursor, names: Collection[str], family: str | None) -> lis
         call.mended += [] if call.error else cursor.mended
     if len(calls) == 1:
         calls[0].raw = text[start : cursor.at]
-    says_so = family or text.startswith('{"function_name"', start)
+    says_so = family or NO_MERE_DATA.match(text, start)
     return calls if says_so or any(call.name in names for call in calls) else []
 
 
@@ -78,7 +83,7 @@ def read_body(cursor: Cursor) -> Any:
         return cursor.value()
     if cursor.peek() == "(":
         return unique(pair for _ in cursor.items(")") for pair in read_keywords(cursor))
-    return read_tags(cursor)
+    return {} if cursor.take(SELF_CLOSED) else read_tags(cursor)
 
 
 def read_keywords(cursor: Cursor) -> list[tuple[str, Any]]:
@@ -116,4 +121,4 @@ def read_tag_value(cursor: Cursor, opening: re.Pattern[str], closing: re.Pattern
     if text[cursor.at - 1] != "\n":
         raise cursor.expected("the end of the value")
     cursor.note("closed an argument's tag")
-    return text[start : cursor.at - 1]
+    return text[start : cursor.at - 1].removesuffix("\r")
