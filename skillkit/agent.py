@@ -9,6 +9,7 @@ from skillkit.ask.model import Model
 from skillkit.ask.modes import MODES, ToolChoice, chosen_name
 from skillkit.check.gate import Gate
 from skillkit.choose.menu import Menu, Routing
+from skillkit.choose.offer import text_of
 from skillkit.choose.plans import Plan
 from skillkit.define.caller import Caller
 from skillkit.define.skill import Skill
@@ -17,8 +18,9 @@ from skillkit.execute.executor import Executor
 from skillkit.execute.workers import in_thread
 from skillkit.loop import HandOver, Loop, Observer
 from skillkit.record import Call, Event, Json, Run
-from skillkit.respond import messages
 from skillkit.respond.context import Context
+from skillkit.respond.history import start
+from skillkit.respond.messages import succeeded_in
 
 Question = str | Sequence[Json]
 Stream = Generator[Event | Run, None, None]
@@ -120,8 +122,8 @@ class Agent:
                 raise SkillkitError(f"Only a paused run can be resumed. This one is {run.status}.")
             run.status = "running"
         call, run.pending = run.pending[0], []
-        del run.messages[-len(run.rounds[-1].calls) :]  # they are written again, with the outcome
         loop = self._loop(run, stop)
+        del run.messages[-len(run.rounds[-1].calls) :]  # they are written again, with the outcome
         if approve is True:
             loop.executor.approved = call
         else:
@@ -136,9 +138,9 @@ class Agent:
         caller: Caller | None = None,
         stop: threading.Event | None = None,
     ) -> Loop:
-        conversation = messages.start(question, history)
-        asked = [message["content"] for message in conversation if message["role"] == "user"]
-        run = Run(str(asked[-1]) if asked else "", conversation, self.model.label, self.mode)
+        conversation = start(question, history)
+        asked = [message for message in conversation if message["role"] == "user"]
+        run = Run(text_of(asked[-1]) if asked else "", conversation, self.model.label, self.mode)
         run.caller, run.provider = caller, self.model.endpoint.preset
         loop = self._loop(run, stop)
         loop.tool_choice = tool_choice
@@ -150,7 +152,7 @@ class Agent:
 
     def _loop(self, run: Run, stop: threading.Event | None) -> Loop:
         menu = self._current_menu()
-        succeeded = {call.id: call for call in messages.succeeded_in(run.messages)}
+        succeeded = {call.id: call for call in succeeded_in(run.messages)}
         gate = Gate(run, menu.skills, self.plans, succeeded)
         executor = Executor(gate, stop or threading.Event(), self.executor)
         return Loop(

@@ -79,8 +79,9 @@ class Loop:
             return None
         round_ = self._request()
         run.rounds.append(round_)
-        closed = not round_.offered or self.tool_choice == "none"
-        names = () if closed else self.executor.gate.skills.keys()
+        # Once skills were offered, a call in the text is never an answer, even if it can't run.
+        words_only = self.tool_choice == "none" or not any(each.offered for each in run.rounds)
+        names = () if words_only else self.executor.gate.skills.keys()
         shown = ""
         if self.streamed:
             shown = yield from self._stream(round_, names)
@@ -94,7 +95,7 @@ class Loop:
         round_.text, round_.reasoning, round_.calls = reply.text, reply.reasoning, reply.calls
         if reply.finish_reason.lower() not in FINISHED and not reply.calls:
             run.notes.append(f"The answer was cut off ({reply.finish_reason}).")
-        for call in reply.calls if closed else ():
+        for call in reply.calls if words_only or not round_.offered else ():
             call.error, call.check = "No skill can be called now. Answer in words.", "name"
         if self.streamed and (rest := reply.text.removeprefix(shown)):
             yield Event("text", rest)
@@ -154,7 +155,8 @@ class Loop:
             for call in step(list(waiting.values())):
                 self._tell(waiting.pop(call.id))
                 yield Event("result", call=call)
-                if self.hand_over and call.check in GIVEN_UP and not executor.stop.is_set():
+                going_on = run.status == "running" and not executor.stop.is_set()
+                if self.hand_over and call.check in GIVEN_UP and going_on:
                     run.answer, run.status = self.hand_over(run, call), "handed_over"
             if run.pending and run.status == "running":
                 run.status = "proposed" if self.proposing else "paused"

@@ -229,7 +229,8 @@ def test_dask_runs_an_identical_write_each_time(tmp_path):
             file.write(b"x")
 
     asked = [("append", {"path": str(tmp_path / "f")})] * 2
-    with Client(processes=False, n_workers=1, dashboard_address=None) as client:
+    loopback = {"protocol": "tcp", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with Client(processes=False, n_workers=1, **loopback) as client:
         assert checks(play([append], asked, executor=client.get_executor())) == [None, None]
     assert (tmp_path / "f").read_bytes() == b"xx"
 

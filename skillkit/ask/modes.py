@@ -45,6 +45,9 @@ def legacy(messages: list[Json], skills: Sequence[Skill], choice: ToolChoice) ->
         request["functions"] = [skill.definition["function"] for skill in skills]
         if name := chosen_name(choice):
             request["function_call"] = {"name": name}
+        elif choice == "required":  # which that API can't say
+            must_call = prompts.MUST_CALL.format(skill="a skill")
+            request["messages"] = with_system(must_call, request["messages"])
         elif choice:
             request["function_call"] = choice
     return request

@@ -81,7 +81,7 @@ class Gate:
         from skillkit.read.quoted import repeats_result
 
         results = (str(m["content"]) for m in self.run.messages if m["role"] == "tool")
-        if repeats_result(call, results):
+        if repeats_result(call, results, self.skills[call.name].defaults):
             raise CallError("Not run: this call was copied from a skill's result.", check="quoted")
 
     def _check_plan(self, call: Call) -> None:

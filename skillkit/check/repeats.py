@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError
-from skillkit.record import Call, Json, Round
+from skillkit.record import Call, Round
 
 READ_TRIES = 2
 
@@ -12,14 +12,17 @@ READ_TRIES = 2
 def check_repeat(call: Call, rounds: list[Round], skills: Mapping[str, Skill]) -> None:
     """Refuse `call`, from the last round, if earlier rounds make it pointless or harmful."""
     skill = skills[call.name]
+    if not any(c.name == call.name for round_ in rounds[:-1] for c in round_.calls):
+        return
     same: list[tuple[Round, Call]] = []
     for round_ in rounds:
         wrote = [c for c in round_.calls if _may_have_written(c, skills)]
+        asked_again = _all_again(wrote, rounds[-1], skills)
         for earlier in round_.calls:
             if _is_same(earlier, call, skill):
                 if earlier.attempts and round_ is not rounds[-1]:
                     same.append((round_, earlier))
-            elif _may_have_written(earlier, skills) and not _all_again(wrote, rounds[-1], skills):
+            elif _may_have_written(earlier, skills) and not asked_again:
                 same.clear()  # the world has changed since, so the call may make sense again
     if skill.kind == "read":
         if len({round_.id for round_, _ in same}) >= READ_TRIES:
@@ -45,11 +48,6 @@ def _all_again(wrote: list[Call], latest: Round, skills: Mapping[str, Skill]) ->
 
 
 def _is_same(first: Call, second: Call, skill: Skill) -> bool:
-    return first.name == second.name and _spelled_out(first, skill) == _spelled_out(second, skill)
-
-
-def _spelled_out(call: Call, skill: Skill) -> Json:
     """Leaving an argument out and sending its default are the same call."""
-    properties = skill.parameters.get("properties", {})
-    defaults = {k: p.get("default") for k, p in properties.items() if isinstance(p, dict)}
-    return defaults | call.arguments
+    defaults = skill.defaults
+    return first.name == second.name and defaults | first.arguments == defaults | second.arguments

@@ -52,9 +52,9 @@ def offer(router: Router, allowed: Mapping[str, Skill], messages: list[Json]) ->
 
 def text_of(message: Json) -> str:
     content = message.get("content") or ""
-    if isinstance(content, str):
-        return content
-    return " ".join(part.get("text", "") for part in content)
+    if not isinstance(content, list):
+        return str(content)
+    return " ".join(part["text"] for part in content if isinstance(part, dict) and "text" in part)
 
 
 def used(router: Router, allowed: Mapping[str, Skill], messages: list[Json]) -> Iterator[Skill]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from skillkit.choose.offer import text_of
 from skillkit.errors import DefinitionError
 from skillkit.record import Json
 
@@ -43,7 +44,7 @@ def legal_next(
     for message in messages:
         if message["role"] == "user":
             held = plan if stages else None
-            plan = _plan_after(str(message["content"]), held, plans)
+            plan = _plan_after(text_of(message), held, plans)
             if plan is not held:
                 stages = plan.stages() if plan else []
         for call in message.get("tool_calls") or ():

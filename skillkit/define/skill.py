@@ -117,6 +117,12 @@ class Skill:
         function = {"name": self.name, "description": description, "parameters": parameters}
         return {"type": "function", "function": function}
 
+    @cached_property
+    def defaults(self) -> Json:
+        """What each argument comes to if it is left out, as far as the schema says."""
+        properties = self.parameters["properties"].items()
+        return {name: part.get("default") for name, part in properties if isinstance(part, dict)}
+
     @property
     def implemented(self) -> bool:
         """False for a definition that came with neither a function nor a service."""

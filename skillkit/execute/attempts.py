@@ -12,6 +12,7 @@ from skillkit.record import Call
 RETRY_DELAYS: tuple[float, ...] = (2, 4)
 # By name, so as to know the network errors of requests, httpx and urllib without importing them.
 TRANSIENT = {"ConnectionError", "TimeoutError", "Timeout", "TimeoutException", "NetworkError"}
+TRANSIENT |= {"RemoteProtocolError", "ChunkedEncodingError", "IncompleteRead"}  # hung up half-way
 SQLITE_FIX = "Skills run on a worker thread: use sqlite3.connect(..., check_same_thread=False)."
 
 

@@ -19,6 +19,7 @@ from skillkit.errors import CallError
 from skillkit.execute.attempts import as_call_error, attempt
 from skillkit.execute.workers import run_bounded
 from skillkit.record import Call, Json, Round, Run, new_id
+from skillkit.respond.messages import ERROR
 from skillkit.respond.results import to_text
 from skillkit.respond.summaries import clip, for_model
 
@@ -107,7 +108,8 @@ class Executor:
                 call.seconds = time.time() - call.started
             check_result(skill, call.result)
             call.content = for_model(call, skill)
-            self.gate.succeeded[call.id] = call
+            if not ERROR.match(call.content):
+                self.gate.succeeded[call.id] = call
 
     @contextmanager
     def _failure_noted(self, call: Call) -> Iterator[None]:

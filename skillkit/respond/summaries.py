@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
+from skillkit.choose.menu import READ_RESULT
 from skillkit.choose.tokens import count_tokens
-from skillkit.define.skill import Skill, as_skill, skill
+from skillkit.define.skill import Skill, skill
 from skillkit.errors import CallError
 from skillkit.record import Call, Run
 from skillkit.respond.results import to_text
 
 MAX_RESULT_TOKENS = 2000
-READ_RESULT = "read_result"
 _CUT = f"Call {READ_RESULT} for any part of it.]"
 
 
@@ -20,7 +20,10 @@ def for_model(call: Call, source: Skill) -> str:
     text = to_text(call.result)
     if len(clip(text)) == len(text):
         return text
-    summary = (source.summarize or _outline)(call.result)
+    try:
+        summary = (source.summarize or _outline)(call.result)
+    except Exception as error:  # the skill has run, so its call must not look like a failure
+        summary = f"(Its summary failed with {type(error).__name__}.) {text}"
     return (
         f"{clip(to_text(summary), MAX_RESULT_TOKENS // 2)}\n[The result was cut: this is a "
         f'summary. The whole has {len(text)} characters and the id "{call.id}". {_CUT}'
@@ -60,7 +63,7 @@ def result_reader(run: Run) -> Skill:
         page = clip(text[begin:], MAX_RESULT_TOKENS * 3 // 4)
         return f"{page}\n[Characters {begin} to {begin + len(page)} of {len(text)}.]"
 
-    return as_skill(skill(kind="read")(read_result))
+    return skill(read_result, kind="read")
 
 
 def _outline(value: Any, depth: int = 0) -> Any:
