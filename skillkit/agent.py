@@ -152,8 +152,7 @@ class Agent:
 
     def _loop(self, run: Run, stop: threading.Event | None) -> Loop:
         menu = self._current_menu()
-        succeeded = {call.id: call for call in succeeded_in(run.messages)}
-        gate = Gate(run, menu.skills, self.plans, succeeded)
+        gate = Gate(run, menu.skills, self.plans, succeeded_in(run.messages))
         executor = Executor(gate, stop or threading.Event(), self.executor)
         return Loop(
             run,

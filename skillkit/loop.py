@@ -71,6 +71,8 @@ class Loop:
                 run.answer, run.status = round_.text or run.notes[-1], "round_limit"
             elif not round_.calls:
                 run.answer, run.status = round_.text, "answered"
+        if run.answer and run.messages[-1]["role"] == "tool":  # the next turn must know it too
+            run.messages.append({"role": "assistant", "content": run.answer})
 
     def _ask(self) -> Generator[Event, None, Round | None]:
         """One request and its reply, or None if the run was stopped meanwhile."""

@@ -1,5 +1,8 @@
 """Where the parts of the loop meet: approvals, plans, failures and limits together."""
 
+import threading
+from _thread import interrupt_main
+
 import httpx2
 import pytest
 
@@ -26,11 +29,16 @@ def test_a_run_is_handed_over_once():
     def look(page: int) -> None:
         raise CallError("Down.", check="unavailable")
 
+    def hand_over(run, call):
+        tickets.append(call)
+        return "A person will call."
+
     tickets = []
     model = scripted(calls(("look", {"page": 1}), ("look", {"page": 2})))
-    agent = Agent([skill(look, kind="read")], model, hand_over=lambda _, c: tickets.append(c) or "")
-    assert agent.run("Look.").status == "handed_over"
-    assert len(tickets) == 1
+    agent = Agent([skill(look, kind="read")], model, hand_over=hand_over)
+    run = agent.run("Look.")
+    assert (run.status, len(tickets)) == ("handed_over", 1)
+    assert run.messages[-1] == {"role": "assistant", "content": "A person will call."}
 
 
 def test_a_broken_summary_does_not_make_a_write_look_undone():
@@ -73,3 +81,28 @@ def test_legacy_mode_asks_for_a_call_in_words():
     run = Agent([note], scripted("No."), "legacy").run("Write.", tool_choice="required")
     assert "function_call" not in run.rounds[0].request  # that API has no "required"
     assert "must call" in run.rounds[0].request["messages"][0]["content"]
+
+
+def test_a_requirement_that_was_met_with_mended_arguments_holds_after_a_pause():
+    def order(number: int) -> int:
+        return number
+
+    skills = [skill(order, kind="read"), skill(order, name="pay", requires="order", approval=True)]
+    model = scripted(calls(("order", {"number": "5"})), calls(("pay", {"number": "5"})), "Paid.")
+    agent = Agent(skills, model)
+    assert agent.resume(agent.run("Pay.")).calls[1].result == 5
+
+
+def test_an_interrupt_does_not_wait_for_parallel_reads_or_start_more():
+    release, all_started = threading.Event(), threading.Barrier(3, action=interrupt_main)
+
+    def look(page: int) -> None:
+        all_started.wait(5)
+        release.wait(5)
+
+    model = scripted(calls(*[("look", {"page": page}) for page in range(5)]))
+    with pytest.raises(KeyboardInterrupt) as interrupt:
+        Agent([skill(look, kind="read")], model).run("Look.")
+    release.set()
+    assert [call.check for call in interrupt.value.run.calls[:3]] == ["timeout"] * 3
+    assert [call.attempts for call in interrupt.value.run.calls] == [1, 1, 1, 0, 0]

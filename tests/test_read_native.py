@@ -36,6 +36,7 @@ def test_a_tidy_call_needs_no_repair():
         (r"""{'a': 'it\'s "here"', 'b': "o'clock"}""", {"a": 'it\'s "here"', "b": "o'clock"}),
         ("{“to”：“南京，南站”，“n”：2}", {"to": "南京，南站", "n": 2}),
         ('{"note": "a “quiet” seat",}', {"note": "a “quiet” seat"}),
+        ("{“to“: [“a“, “b”]}", {"to": ["a", "b"]}),
         ("{seat: 4}", {"seat": 4}),
         ('{"note": "one\ntwo"}', {"note": "one\ntwo"}),
         *[('{"n": 1}' + extra, {"n": 1}) for extra in ('{"n":1}', "{}", "}", "<|call|>")],

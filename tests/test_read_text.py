@@ -140,6 +140,7 @@ def test_several_calls(text):
         f'{{"log": [\n{JSON}\n]}}',
         '{"name": "Ada", "born": 18',
         f"Write `{CALL}",
+        *[f"{CALL}\nThat is only an example.", f"Earlier I sent this:\n{CALL}"],
         *[f"Here is an example.\n{CALL}", f"Usage:\n{JSON}", f"Formats:\n- Hermes: {CALL}"],
         *[f"I'll book once you confirm:\n{JSON}", f"I can't run this:\n{CALL}"],
         *[f"I'll book it.\n{JSON}\nShall I go ahead?", "<tools>\n<saw/>\n</tools>"],

@@ -1,10 +1,12 @@
 """Declared dependencies: which calls must come first, and which may run together."""
 
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 
+from skillkit.check.arguments import check_arguments
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError
-from skillkit.record import Call
+from skillkit.record import Call, Json
 
 
 def check_requires(call: Call, succeeded: Collection[Call], skills: Mapping[str, Skill]) -> None:
@@ -14,12 +16,17 @@ def check_requires(call: Call, succeeded: Collection[Call], skills: Mapping[str,
         # Checking order 1 must not open the way to a refund of order 2.
         theirs = skills[name].parameters.get("required", ()) if name in skills else ()
         shared = [key for key in skill.parameters.get("required", ()) if key in theirs]
-        if not any(
-            done.name == name and all(done.arguments.get(k) == call.arguments[k] for k in shared)
-            for done in succeeded
-        ):
+        earlier = (_as_it_ran(done, skills) for done in succeeded if done.name == name)
+        if not any(all(done.get(k) == call.arguments[k] for k in shared) for done in earlier):
             same = f" with the same {' and '.join(shared)}" if shared else ""
             raise CallError(f"Call {name}{same} first.", check="order", requires=name)
+
+
+def _as_it_ran(call: Call, skills: Mapping[str, Skill]) -> Json:
+    """A history holds the arguments as they were sent: "5" where the skill got 5."""
+    with suppress(CallError, KeyError):
+        return check_arguments(skills[call.name], call.arguments).arguments
+    return call.arguments
 
 
 def batches(calls: list[Call], skills: Mapping[str, Skill]) -> Iterator[list[Call]]:

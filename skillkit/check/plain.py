@@ -74,9 +74,8 @@ def _simpler(value: Any) -> Any:
 
 def _table(frame: Any) -> Any:
     head = frame.head(MAX_ROWS)
-    if any(head.index.names) or list(head.index) != list(
-        range(len(head))
-    ):  # the labels are data too
+    is_numbered = list(head.index) == list(range(len(head)))
+    if any(head.index.names) or not is_numbered:  # the labels are data too
         head = head.reset_index(allow_duplicates=True)
     rows = head.to_dict("records") if head.columns.is_unique else head.to_dict("split", index=False)
     if len(frame) <= MAX_ROWS:

@@ -17,7 +17,7 @@ from skillkit.choose.menu import Menu
 from skillkit.define.caller import Caller
 from skillkit.errors import CallError
 from skillkit.execute.attempts import as_call_error, attempt
-from skillkit.execute.workers import run_bounded
+from skillkit.execute.workers import PAUSE, run_bounded
 from skillkit.record import Call, Json, Round, Run, new_id
 from skillkit.respond.messages import ERROR
 from skillkit.respond.results import to_text
@@ -87,8 +87,10 @@ class Executor:
                     threads.submit(contextvars.copy_context().run, self._run, call, values)
                     for call, values in admitted
                 ]
+                while futures.wait(runs, timeout=PAUSE).not_done:
+                    pass
                 for finished in runs:
-                    finished.result()
+                    finished.result()  # raises what ended it, if anything did
             except BaseException:
                 self.stop.set()  # an interrupt must not wait for the other reads
                 raise

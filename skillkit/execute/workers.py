@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
 
 T = TypeVar("T")
+PAUSE = 0.1  # seconds; short waits let a stop, and Ctrl-C on Windows, get through
 MAX_YIELDS = 1000
 TOO_MANY_YIELDS = f"(stopped after {MAX_YIELDS} items)"
 
@@ -66,8 +67,7 @@ def in_thread(function: Callable[[], T]) -> Future[T]:
 
 def _wait(future: Future[T], deadline: float, stop: threading.Event) -> T:
     try:
-        # Short waits let a stop, and Ctrl-C on Windows, get through.
-        while not wait([future], timeout=min(0.1, deadline - time.monotonic())).done:
+        while not wait([future], timeout=min(PAUSE, deadline - time.monotonic())).done:
             if stop.is_set() or time.monotonic() >= deadline:
                 raise GaveUp
         return future.result()

@@ -88,8 +88,8 @@ def arguments_of(draft: Draft, finished: bool) -> list[str]:
         growing = all(after.startswith(before) for before, after in pairwise(draft.pieces))
         return [last if finished and (growing or last.startswith("".join(earlier))) else joined]
     # Under one id, an object that only adds to the one before may be a fuller copy of it.
-    sets = [value.items() for value in values if isinstance(value, dict) and value]
-    grows = draft.id and any(before <= after for before, after in pairwise(sets))
-    if len(values) == len(sets) == draft.times_named > 1 and not grows:
+    wholes = [value.items() for value in values if isinstance(value, dict) and value]
+    grows = draft.id and any(before <= after for before, after in pairwise(wholes))
+    if len(values) == len(wholes) == draft.times_named > 1 and not grows:
         return list(dict.fromkeys(json.dumps(value, ensure_ascii=False) for value in values))
     return [joined]

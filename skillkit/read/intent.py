@@ -22,7 +22,7 @@ SAMPLE = re.compile(
 HINT = re.compile(
     r"\b(?:such as|like (?:this|so)|(?:the|this|following) (?:format|shape)|how (?:to|you|a)"
     r"|would(?! like| need)|could|you can|says|wrote|contains|is written|(?:write|usage)(?=:)"
-    r"|put this|show you|will not|won['’]t)\b"
+    r"|put this|I sent|show you|will not|won['’]t)\b"
     r"|格式|不会|不要|[你您]可以|写道",
     re.I,
 )
@@ -32,6 +32,7 @@ WAITING = re.compile(
     r"|one moment|please wait|请?稍[等候])|</s>|<[|｜]",
     re.I,
 )
+DISOWNED = re.compile(r"(?:that|this|the above|以上|这)[^.。\n]{0,20}(?:example|示例|例子)", re.I)
 FULL_STOPS = tuple(".!?。！？")
 LIST_ITEM = re.compile(r"[-*|] .*\w")
 
@@ -43,6 +44,8 @@ def is_meant(before: str, written: str, after: str, opened: bool) -> bool:
     lead_in, line_before = before.strip(), before.rpartition("\n")[2].strip()
     if before.endswith(("`", '"', "“")) or LIST_ITEM.match(line_before):
         return False  # a quotation, even if the reply ends before it does
+    if DISOWNED.match(after):
+        return False
     gap = written[len(written.rstrip()) :]
     line_goes_on = bool(after) and "\n" not in gap
     mid_sentence = bool(line_before) and not line_before.endswith(FULL_STOPS)

@@ -14,7 +14,8 @@ EMPTY: tuple[Any, ...] = ({}, None, "")
 
 SPACE = re.compile(r"\s*")
 COLON, COMMA = re.compile(r"\s*([:：])"), re.compile(r"\s*([,，、])")
-COMMENTS = re.compile(r"(?:\s*+(?://[^\n]*+\n|/\*[^*]*+\*/|\\[nrt]))++")  # or escaped spaces
+# Between values: a short comment, or a line break that was escaped once too often.
+COMMENTS = re.compile(r"(?:\s*+(?://[^\n]{0,200}+\n|/\*[^*]{0,200}+\*/|\\[nrt]))++")
 DOUBLED_BRACE = re.compile(r"\{(?=\{)")  # as Qwen 2.5's template shows a call
 BARE_KEY = re.compile(r"[\w$.-]+")
 NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
@@ -23,7 +24,7 @@ WORDS = {"true": True, "false": False, "null": None, "none": None}
 # What opens a string -> its content and its end. The last two are Gemma's, and have no escapes.
 STRINGS = {
     opener: re.compile(rf"((?:[^{closers}\\]++|\\.)*+)[{closers}]", re.S)
-    for opener, closers in {'"': '"', "'": "'", "“": "”", "”": "”", "‘": "’", "＂": "＂"}.items()
+    for opener, closers in {'"': '"', "'": "'", "“": "”“", "”": "”", "‘": "’", "＂": "＂"}.items()
 } | {token: re.compile(f"(.*?){re.escape(token)}", re.S) for token in ('<|"|>', "<escape>")}
 QUOTE = re.compile("|".join(map(re.escape, STRINGS)))
 NOT_JSON_ESCAPE = re.compile(r'\\x([0-9a-fA-F]{2})|\\.|"', re.S)

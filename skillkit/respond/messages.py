@@ -20,12 +20,12 @@ def ids_in(messages: list[Json]) -> set[str]:
     return {message["tool_call_id"] for message in messages if message["role"] == "tool"}
 
 
-def succeeded_in(messages: list[Json]) -> list[Call]:
-    """The calls whose result, as the model was told it, is not an error."""
+def succeeded_in(messages: list[Json]) -> dict[str, Call]:
+    """By id, the calls whose result, as the model was told it, is not an error."""
     good = ids_in([m for m in messages if m["role"] == "tool" and not ERROR.match(m["content"])])
-    return [
-        Call(call["function"]["name"], json.loads(call["function"]["arguments"]), id=call["id"])
+    return {
+        call["id"]: Call(call["function"]["name"], json.loads(call["function"]["arguments"]))
         for message in messages
         for call in message.get("tool_calls") or ()
         if call["id"] in good
-    ]
+    }
