@@ -124,6 +124,7 @@ def test_several_calls(text):
         *[f"```python\nreply = '''\n{CALL}\n'''\n```", "```python\nbook(to='Ghent')\n```"],
         *[f"For example:\n{CALL}", f"例如：\n```json\n{JSON}\n```", f"The page says:\n{JSON}"],
         f"This is a request.\n```json\n{JSON}\n```\nIts name comes first.",
+        f"I'll demonstrate. Two keys go in the tag:\n{CALL}\nBoth are needed.",
         f"```json\n{JSON}\n```\nThat is what a call looks like.",
         f"An example:\n```json\n{JSON}\n```\n```\nor\n{JSON}\n```",
         *[f'It printed "{CALL}".', f"I saw {CALL} in the log", f"{CALL} is one way to ask."],
@@ -145,6 +146,7 @@ def test_several_calls(text):
         *[f"I'll book once you confirm:\n{JSON}", f"I can't run this:\n{CALL}"],
         *[f"I'll book it.\n{JSON}\nShall I go ahead?", "<tools>\n<saw/>\n</tools>"],
         f"Let me explain.\n```json\n{JSON}\n```\nIts name comes first.",
+        f"I'll demonstrate. Two keys go in the tag:\n{CALL}\nBoth are needed.",
     ],
 )
 def test_quotes_samples_and_data_are_answers(text):
@@ -183,6 +185,13 @@ def test_a_broken_call_is_neither_run_nor_shown(text):
 def test_thinking_and_stray_markers_are_not_part_of_an_answer(text):
     reply = both_ways(text)
     assert (reply.calls, reply.text) == ([], "Hello.")
+
+
+def test_following_the_format_is_not_showing_it():
+    assert [call.name for call in both_ways(f"按照上面的格式，查询如下：\n{CALL}").calls] == [
+        "book"
+    ]
+    assert both_ways(f"调用的格式如下：\n{CALL}").calls == []
 
 
 def test_thinking_that_the_prompt_opened():

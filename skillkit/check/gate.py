@@ -14,8 +14,6 @@ from skillkit.define.skill import Skill
 from skillkit.errors import CallError
 from skillkit.record import Call, Json, Run
 
-CHECKS = ("read", "name", "permission", "quoted", "plan", "arguments", "order", "repeat", "rule")
-
 
 @dataclass
 class Gate:

@@ -7,12 +7,13 @@ from skillkit.read.formats import OPENER
 ANNOUNCED = re.compile(
     r"\b(?:let me|I['’]ll|I will|I need|I(?:['’]m| am) (?:going to|checking|calling|looking))\b"
     r"(?! (?:not|show|explain|illustrate|demonstrate|give))|^(?:checking|calling|looking up)\b"
-    r"|(?:我来|让我|我将|我需要|正在)(?!展示|演示|解释|说明)",
+    r"|(?:我来|让我|我将|我需要|正在)(?!展示|演示|解释|说明)|(?:根据|按照)[^。]{0,12}格式，",
     re.I,
 )
 # Words that present a call as an illustration or hold it back, unless one is announced after them.
 SAMPLE = re.compile(
     r"(?:\b(?:examples?(?!\.\w)|for instance|e\.g\.|sample(?= call| code|:)|illustration|syntax"
+    r"|(?:let me|I['’]ll) (?:explain|illustrate|demonstrate)"
     r"|looks? like|I(?: would|['’]d) (?:send|write|call|run|use)"
     r"|(?:\w*not|\w+n['’]t) (?:run|call|send|execute)|you (?:confirm|approve)|shall I)(?!\w)"
     rf"|例如|比如|示例|举例|例子|不会(?:调用|执行|发送)|确认后)(?!.*(?:{ANNOUNCED.pattern}))",
