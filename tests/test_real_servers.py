@@ -21,6 +21,7 @@ pytestmark = [
 # Ollama takes a Go template, and offers tools only to a model whose template mentions them.
 MODELFILE = '''FROM "{path}"
 PARAMETER num_ctx 1024
+PARAMETER num_thread 1
 PARAMETER stop <|im_end|>
 TEMPLATE """<|im_start|>system
 {{ .System }}{{ if .Tools }}You are an expert in composing functions. You have these tools:
@@ -66,12 +67,13 @@ def model(request, tmp_path_factory):
         port = free.getsockname()[1]
     url, path = f"http://127.0.0.1:{port}/v1", local.model_path()
     model = Model("smollm2", base_url=url, provider=request.param, temperature=0, max_tokens=80)
+    programs = Path(PROGRAMS, request.param, "bin").absolute()
     if request.param == "llamacpp":
-        options = ["--jinja", "--ctx-size", "1024", "--parallel", "1", "--port", str(port)]
-        with running([Path(PROGRAMS, "llama-server"), "--model", path, *options], url):
+        options = ["--jinja", "--ctx-size", "1024", "--port", str(port)]
+        with running([programs / "llama-server", "--model", path, *options], url):
             yield model
         return
-    ollama, home = Path(PROGRAMS, "ollama"), tmp_path_factory.mktemp("ollama")
+    ollama, home = programs / "ollama", tmp_path_factory.mktemp("ollama")
     environment = os.environ | {
         "HOME": str(home),
         "OLLAMA_MODELS": str(home),
