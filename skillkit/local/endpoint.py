@@ -9,6 +9,7 @@ from itertools import chain
 import httpx2
 
 from skillkit.local.engine import Refusal, engine_for
+from skillkit.local.prompt_mode import as_native
 from skillkit.local.reply import reply
 from skillkit.local.request import normalize
 from skillkit.local.weights import locate
@@ -51,9 +52,11 @@ class Endpoint(httpx2.BaseTransport):
 
     def generate(self, request: Json) -> Chunks:
         engine = engine_for(locate(self.name))
-        has_functions = request.get("tools") or request["messages"][-1]["role"] == "tool"
-        if self.name == "local" and has_functions and "response_format" not in request:
-            return reply(engine, request)
+        if self.name == "local" and "response_format" not in request:
+            if native := as_native(request):
+                return reply(engine, native, as_text=True)
+            if request.get("tools") or request["messages"][-1]["role"] == "tool":
+                return reply(engine, request)
         usage = {"stream_options": {"include_usage": True}}
         return engine.stream("/v1/chat/completions", request | usage)
 

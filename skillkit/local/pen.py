@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from os.path import commonprefix
+from string import punctuation
 from typing import NamedTuple
 
 
@@ -47,11 +48,9 @@ class Pen:
     def next(self) -> list[Token]:
         """What may come next.
 
-        One token, such as `"}},`, can end a string and a call and announce another. So if the text
-        stops inside a token that the model has already offered, the rest of that token comes next.
+        One token, such as `["`, can open both a list and a string. So if the text stops inside a
+        token that the model has already offered, the rest of that token comes next.
         """
-        if closers := re.search(r'(?<=\w)["\]}]+\Z', self.text[-7:]):
-            self.after(self.text.removesuffix(closers[0]))
         for back in range(1, 7):
             if offered := self.seen.get((self.text[:-back], ())):
                 done = self.text[-back:].encode()
@@ -69,6 +68,19 @@ class Pen:
         """The chance that the next text, white space aside, starts in one of these ways."""
         wanted = tuple(start.encode() for start in starts)
         return sum(token.chance for token in self.next() if token.text.lstrip().startswith(wanted))
+
+    def comma(self) -> float:
+        """The chance that a comma comes next, and not a closing bracket.
+
+        `"}},` and `"}}]` split into different tokens from the start, so ask from before them.
+        """
+        head = self.text.rstrip(punctuation).removesuffix(" ")
+        if (head, ()) not in self.seen:
+            head = self.text.rstrip('"]}')
+        rests = {mark: (self.text[len(head) :] + mark).encode() for mark in ",]}"}
+        odds = dict.fromkeys(rests, 0.0)
+        self._share(head, self.after(head), rests, 1.0, odds)
+        return odds[","] / (sum(odds.values()) or 1)
 
     def odds(self, options: Iterable[str]) -> dict[str, float]:
         """The chance of each option, reading only as far as it takes to tell them apart."""
@@ -88,7 +100,7 @@ class Pen:
         for token in tokens:
             chance = weight * token.chance
             fitting = _fitting(token.text, rests)
-            if len(fitting) > 1 and chance > max(odds.values()) / 4:
+            if len(fitting) > 1 and chance > max(0.02, max(odds.values()) / 4):
                 with suppress(UnicodeDecodeError):
                     size = len(token.text)
                     longer = text + rests[fitting[0]][:size].decode()
@@ -109,11 +121,20 @@ class Pen:
         self.write(best)
         return best
 
-    def string(self) -> None:
-        """Write the inside of a JSON string, and its closing quote."""
+    def string(self, favour: Callable[[str, str], float]) -> None:
+        """Write the inside of a JSON string, and its closing quote.
+
+        `favour` weighs a token, given the string so far and the token's text.
+        """
+        start = len(self.text)
+
+        def appeal(token: Token) -> float:
+            return token.chance * favour(self.text[start:], token.text.decode(errors="replace"))
+
         held, ids = b"", tuple[int, ...]()  # half a character or half an escape
         while True:
-            for token in self.after(self.text, ids) if ids else self.next():
+            offered = self.after(self.text, ids) if ids else self.next()
+            for token in offered if ids else sorted(offered, key=appeal, reverse=True):
                 data = held + token.text
                 end = STRING_PART.match(data).end()  # type: ignore[union-attr]
                 closes = data[end : end + 1] == b'"'
@@ -124,7 +145,6 @@ class Pen:
             else:
                 raise OutOfTokens
             if closes:
-                self.confidence *= 1.0 if text or ids else self.wants('"')
                 return self.write(text + '"')
             self.confidence *= token.chance
             if used == len(data):

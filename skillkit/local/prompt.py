@@ -3,33 +3,63 @@
 import json
 import re
 from collections.abc import Collection, Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any
 
 from skillkit.local.calls import as_json
 from skillkit.local.schema import fields, variants
 from skillkit.record import Json
 
-# Whatever never changes comes first, so that the engine reads it only once.
-RULES = """\
-You are an expert in composing functions. You are given a question and a set of possible functions.
-Make one function call for each thing that the question asks for. Take the values from the \
-question, and leave out optional parameters that it does not mention.
-If none of the functions can be used, or a required parameter is missing, point it out.
-
-The output MUST strictly adhere to the following format. If no function call is needed, make the \
-tool calls an empty list '[]'.
-<tool_call>[
-{"name": "func_name1", "arguments": {"argument1": "value1", "argument2": "value2"}},
-... (more tool calls as required)
-]</tool_call>
-
-You have access to the following tools:
-"""
 ASSISTANT = "<|im_start|>assistant\n"
 NEXT_STEP = "Make the next call if my question needs one. If not, answer it."
-REPORT = "Now answer my question in plain words, with every result above."
-CHAT = "No function is needed. Reply to the user yourself, in one or two short sentences."
+MEND = "Make the call again, with the arguments changed as the error says."
+BRIEFLY = "(Reply in one short sentence.)"
+CONFESS = "Now tell me in a plain sentence what the results say, and what went wrong."
+REPORT = "Now answer my question in a plain sentence, with every result."
+OFFER = "You have access to the following tools:\n<tools>\n{listing}\n</tools>"
+
+# This comes first and never changes, so the engine reads it once. Without the example, the model
+# calls a function whatever it is told, even "Hello".
+PRIMER = f"""\
+<|im_start|>system
+You are an expert in composing functions. You are given a question and a set of possible functions.
+Make one function call for each thing that the question asks for, all in one list. If none of the \
+functions can be used, or a required parameter is missing, point it out.
+
+You have access to the following tools:
+<tools>
+{{"name": "find_line", "description": "Find the bus line that serves a stop."}}
+- stop (str)
+{{"name": "get_fare", "description": "Get the fare of a bus line."}}
+- line (int)
+</tools><|im_end|>
+<|im_start|>user
+When does the last bus of line 7 leave?<|im_end|>
+<|im_start|>assistant
+None of my tools gives timetables.<|im_end|>
+<|im_start|>user
+Hi!<|im_end|>
+<|im_start|>assistant
+Hello! How can I help?<|im_end|>
+<|im_start|>user
+What does it cost on line 3, and from the zoo?<|im_end|>
+<|im_start|>assistant
+<tool_call>[{{"name": "get_fare", "arguments": {{"line": 3}}}}, \
+{{"name": "find_line", "arguments": {{"stop": "zoo"}}}}]</tool_call><|im_end|>
+<|im_start|>user
+Results:
+get_fare(3) = 1.8
+find_line("zoo") = 12
+{NEXT_STEP}<|im_end|>
+<|im_start|>assistant
+<tool_call>[{{"name": "get_fare", "arguments": {{"line": 12}}}}]</tool_call><|im_end|>
+<|im_start|>user
+Results:
+get_fare(12) = 2.5
+{NEXT_STEP}<|im_end|>
+<|im_start|>assistant
+It costs 1.8 on line 3, and 2.5 from the zoo.<|im_end|>
+"""
 SHORT_TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool"}
 
 
@@ -43,8 +73,8 @@ def render(messages: list[Json], functions: list[Json], detailed: Collection[str
     """The prompt up to the assistant's turn. `ask` follows the results, if they come last."""
     listing = "\n".join(describe(f, f["name"] in detailed) for f in functions)
     instructions = [m["content"] for m in messages if m["role"] == "system"]
-    system = "\n\n".join([f"{RULES}<tools>\n{listing}\n</tools>", *instructions])
-    return turn("system", system) + "".join(turns(messages, ask))
+    system = "\n\n".join([OFFER.format(listing=listing), *instructions])
+    return PRIMER + turn("system", system) + "".join(turns(messages, ask)) + ASSISTANT
 
 
 def turns(messages: list[Json], ask: str) -> Iterator[str]:
@@ -68,6 +98,12 @@ def written_calls(message: Json) -> str:
     return f"<tool_call>[{', '.join(calls)}]</tool_call>" if calls else ""
 
 
+def latest_errors(messages: list[Json]) -> str:
+    """The results that end the conversation, as far as they report errors."""
+    results = takewhile(lambda message: message["role"] == "tool", reversed(messages))
+    return "\n".join(m["content"] for m in results if "error" in m["content"][:20].lower())
+
+
 def arguments_of(function: Json) -> Json:
     try:
         return dict(json.loads(function["arguments"]))
@@ -84,9 +120,8 @@ def describe(function: Json, detailed: bool) -> str:
     """A function as a few lines, in under half the tokens of its JSON."""
     root = function.get("parameters") or {}
     about = " ".join((function.get("description") or "").split())
-    if not detailed:
-        return f"{function['name']}: {about}"
-    return "\n".join([f"{function['name']}: {about}", *parameter_lines(root, root, "")])
+    heading = as_json({"name": function["name"], "description": about})  # as a call will spell it
+    return "\n".join([heading, *(parameter_lines(root, root, "") if detailed else ())])
 
 
 def parameter_lines(schema: Json, root: Json, indent: str) -> Iterator[str]:

@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
+from collections import Counter
 from decimal import Decimal
 from typing import Any
 
 NUMBER_WORDS = {
     0: "zero no none rest 零",
-    1: "one first once single ten hundred thousand million a an 一 十 百 千 万",
-    2: "two second twice double pair couple both twenty square squared 二 两",
-    3: "three third thrice triple thirty cube cubed 三",
+    1: "one first once single ten hundred thousand million 一 十 百 千 万",
+    2: "two second twice double pair couple both twenty 二 两",
+    3: "three third thrice triple thirty 三",
     4: "four fourth forty 四",
     5: "five fifth fifty half 五 半",
     6: "six sixth sixty 六",
@@ -26,6 +27,8 @@ NUMBER_WORDS = {
     18: "eighteen",
     19: "nineteen",
 }
+NUMBERS = {word: number for number, names in NUMBER_WORDS.items() for word in names.split()}
+NUMBER, GROUPED_NUMBER = r"\d+(?:\.\d+)?", r"\d+(?:,\d{3})+(?:\.\d+)?"
 FILLER = set("a an the of in on at to for and or is are be by with if as it my me i you".split())  # noqa: SIM905
 
 
@@ -41,32 +44,51 @@ def figures(number: object) -> str:
     return "".join(map(str, Decimal(str(number)).as_tuple().digits)).strip("0")
 
 
+def relevance(question: str, texts: dict[str, str]) -> dict[str, float]:
+    """A weight for each text, from 1 to 30, for the question's words that it alone has."""
+    asked = {word[:5] for word in words(question) if word not in FILLER and not word.isdigit()}
+    shared = {name: asked & {word[:5] for word in words(text)} for name, text in texts.items()}
+    owners = Counter(stem for stems in shared.values() for stem in stems)
+    scores = {name: sum(1 / owners[stem] for stem in stems) for name, stems in shared.items()}
+    best = max(scores.values(), default=0)
+    return {name: max(1, 30 * 0.4 ** (best - score)) for name, score in scores.items()}
+
+
 class Evidence:
     """Everything that was said in a conversation."""
 
     def __init__(self, text: str) -> None:
-        self.words = set(words(text))
-        self.stems = {word[:4] for word in self.words}
+        said = words(text)
+        self.text, self.words, self.stems = text.lower(), set(said), {word[:4] for word in said}
         text = unicodedata.normalize("NFKC", text)
-        spelled = [n for n, names in NUMBER_WORDS.items() if self.words & set(names.split())]
-        written = re.findall(r"\d+(?:\.\d+)?", text + " " + re.sub(r"(?<=\d),(?=\d{3})", "", text))
-        self.figures = {figures(number) for number in [*spelled, *written]}
+        written = re.findall(NUMBER, text) + re.findall(GROUPED_NUMBER, text)
+        self.figures = Counter(figures(number.replace(",", "")) for number in written)
+        self.figures.update(figures(NUMBERS[word]) for word in said if word in NUMBERS)
         # The model may translate a value, and then no word of it is to be found.
-        self.foreign = sum(not word.isascii() for word in self.words) > 1
+        self.foreign = sum(not word.isascii() for word in said) > len(said) / 4
 
-    def mentions(self, text: str) -> float:
+    def mentions(self, text: str, besides: str = "") -> float:
         """The share of the text's words that were said, in any inflection."""
-        parts = [word for word in words(text) if word not in FILLER] or words(text)
+        idle = {word[:4] for word in words(besides)}
+        parts = [w for w in words(text) if w not in FILLER and w[:4] not in idle] or words(text)
         found = [w in self.words if w.isdigit() else w[:4] in self.stems for w in parts]
         return sum(found) / len(parts) if parts else 0.0
 
-    def supports(self, value: Any, key: str) -> bool:
+    def quotes(self, text: str) -> bool:
+        """Whether the text was said letter for letter."""
+        return text.lower() in self.text
+
+    def names(self, text: str) -> bool:
+        """Whether every word of the text was said as it stands."""
+        return set(words(text)) <= self.words
+
+    def supports(self, value: Any, key: str = "") -> bool:
         if isinstance(value, bool):
             return self.mentions(key) > 0
         if isinstance(value, int | float):
             return figures(value) in self.figures
         if isinstance(value, str):
-            return self.mentions(value) > 0.3
+            return self.mentions(value, besides=key) > 0.3
         if isinstance(value, dict):
             return any(self.supports(item, name) for name, item in value.items())
         return any(self.supports(item, key) for item in value or ())
