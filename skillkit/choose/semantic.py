@@ -19,7 +19,8 @@ try:
 except ImportError as error:
     raise DefinitionError(
         f"Routing by meaning needs the semantic extra ({error.name} is missing). "
-        'In skillkit\'s folder, run: pip install ".[semantic]"'
+        'In skillkit\'s folder, run: pip install ".[semantic]". '
+        "onnxruntime is not built for Python 3.15 or for Intel Macs."
     ) from error
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
