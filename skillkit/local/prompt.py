@@ -15,7 +15,7 @@ NEXT_STEP = "Make the next call if my question needs one. If not, answer it."
 MEND = "Make the call again, with the arguments changed as the error says."
 BRIEFLY = "(Reply in one short sentence.)"
 CONFESS = "Now tell me in a plain sentence what the results say, and what went wrong."
-REPORT = "Now answer my question in a plain sentence, with every result."
+REPORT = "Now answer my question in a plain sentence, with every result"
 OFFER = "You have access to the following tools:\n<tools>\n{listing}\n</tools>"
 
 # This comes first and never changes, so the engine reads it once. Without the example, the model
@@ -98,10 +98,13 @@ def written_calls(message: Json) -> str:
     return f"<tool_call>[{', '.join(calls)}]</tool_call>" if calls else ""
 
 
-def latest_errors(messages: list[Json]) -> str:
-    """The results that end the conversation, as far as they report errors."""
+def latest_results(messages: list[Json]) -> list[str]:
     results = takewhile(lambda message: message["role"] == "tool", reversed(messages))
-    return "\n".join(m["content"] for m in results if "error" in m["content"][:20].lower())
+    return [message["content"] for message in results][::-1]
+
+
+def latest_errors(messages: list[Json]) -> str:
+    return "\n".join(text for text in latest_results(messages) if "error" in text[:20].lower())
 
 
 def arguments_of(function: Json) -> Json:

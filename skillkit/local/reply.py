@@ -1,8 +1,10 @@
 """The built-in model's reply to a request that involves functions, as a stream of chunks."""
 
 import math
+import re
 from collections.abc import Generator
 from contextlib import closing
+from functools import partial
 
 from skillkit.local import prompt
 from skillkit.local.calls import as_json
@@ -11,55 +13,87 @@ from skillkit.local.engine import Engine
 from skillkit.local.pen import OutOfTokens, Token
 from skillkit.record import Json
 
+Chunks = Generator[Json, None, None]
+
 SAMPLING = ("temperature", "top_p", "seed", "stop", "frequency_penalty", "presence_penalty")
 NEWLINE = 198  # the token's id
+NUMBER = r"-?\d+(?:\.\d+)?"
+# Grammars, in llama.cpp's notation: the end of a question, and words with no call among them.
+QUESTION = r'root ::= [^?.\n<]{0,80} "?"'
+WORDS = r'root ::= [^<\[{ \n] ([^<] | "<" [^t])*'
 
 
-def reply(engine: Engine, request: Json, as_text: bool = False) -> Generator[Json, None, None]:
-    def predict(text: str, ids: tuple[int, ...]) -> list[Token]:
-        # The server reports no chances if it samples half a character, so it samples a newline.
-        body = {"n_predict": 1, "n_probs": 40, "temperature": 0, "logit_bias": [[NEWLINE, 100]]}
-        answer = engine.post("/completion", body | {"prompt": [text, *ids]})
-        if not answer.get("completion_probabilities"):
-            raise OutOfTokens
-        return [
-            Token(top["id"], bytes(top["bytes"]), math.exp(top["logprob"]))
-            for top in answer["completion_probabilities"][0]["top_logprobs"]
-        ]
-
+def reply(engine: Engine, request: Json, as_text: bool = False) -> Chunks:
     def count(text: str) -> int:
         return len(engine.post("/tokenize", {"content": text})["tokens"])
 
     limit, choice = request["max_tokens"], request.get("tool_choice")
     functions = [tool["function"] for tool in request.get("tools", ())]
-    decider = Decider(predict, request["messages"], functions, limit)
+    decider = Decider(partial(predict, engine), request["messages"], functions, limit)
     most = 1 if request.get("parallel_tool_calls") is False else MOST_CALLS
     try:
         with engine.turn:
-            is_free = functions and choice != "none"
-            move = decider.decide(choice == "required", most) if is_free else Move()
+            may_call = functions and choice != "none"
+            move = decider.decide(choice == "required", most) if may_call else Move()
     except OutOfTokens:  # half a call is no call
-        yield chunk({"content": ""}, "length", count(decider.opening()), limit)
+        yield chunk({"content": "I could not finish the call."}, "length", count(decider.opening()))
         return
-    if move.calls:
-        calls = [
-            {"index": index, "function": {"name": name, "arguments": as_json(arguments)}}
-            for index, (name, arguments) in enumerate(move.calls)
-        ]
-        written = count(prompt.written_calls({"tool_calls": calls}))
-        delta: Json = {"tool_calls": calls}
-        if as_text:
-            delta = {"content": prompt.written_calls(delta)}
-        yield chunk(delta, "stop" if as_text else "tool_calls", count(decider.opening()), written)
+    if not move.calls:
+        yield from answer(engine, request, decider, move.missing)
         return
+    calls = [
+        {"index": index, "function": {"name": name, "arguments": as_json(arguments)}}
+        for index, (name, arguments) in enumerate(move.calls)
+    ]
+    text = prompt.written_calls({"tool_calls": calls})
+    delta, finish = (
+        ({"content": text}, "stop") if as_text else ({"tool_calls": calls}, "tool_calls")
+    )
+    yield chunk(delta, finish, count(decider.opening()), count(text))
 
-    context, start = answer_prompt(decider, move)
-    body = {key: request[key] for key in SAMPLING if key in request}
-    body |= {"prompt": context + start, "n_predict": limit}
-    if start:
-        body["grammar"] = 'root ::= [^?.\\n<]{0,80} "?"'
+
+def predict(engine: Engine, text: str, ids: tuple[int, ...]) -> list[Token]:
+    # The server reports no chances if it samples half a character, so it samples a newline.
+    body = {"n_predict": 1, "n_probs": 40, "temperature": 0, "logit_bias": [[NEWLINE, 100]]}
+    chances = engine.post("/completion", body | {"prompt": [text, *ids]})
+    if not chances.get("completion_probabilities"):
+        raise OutOfTokens
+    return [
+        Token(top["id"], bytes(top["bytes"]), math.exp(top["logprob"]))
+        for top in chances["completion_probabilities"][0]["top_logprobs"]
+    ]
+
+
+def answer(engine: Engine, request: Json, decider: Decider, missing: list[str]) -> Chunks:
+    """A reply in words: a question to the user, a report of the results, or small talk."""
+    say = partial(generate, engine, request)
+    results = prompt.latest_results(request["messages"])
+    numbers = [result for result in results if re.fullmatch(NUMBER, result)]
+    context = decider.opening(prompt.CONFESS if decider.errors else prompt.REPORT + ".")
+    if missing:
+        wanted = " and the ".join(key.replace("_", " ") for key in missing)
+        yield from say(context, f"Could you tell me the {wanted}", QUESTION)
+    elif request["messages"][-1]["role"] == "user":
+        head, end, tail = context.rpartition("<|im_end|>")
+        yield from say(f"{head}\n{prompt.BRIEFLY}{end}{tail}")
+    elif len(numbers) > 1:
+        # Given several numbers, the model may drop one or work it out anew. Then it tries again.
+        first = list(say(context))
+        text = "".join(part["choices"][0]["delta"].get("content", "") for part in first)
+        given = {abs(float(n)) for n in re.findall(NUMBER, re.sub(r",(?=\d{3})", "", text))}
+        if all(abs(float(number)) in given for number in numbers):
+            yield from first
+        else:
+            yield from say(decider.opening(f"{prompt.REPORT}: {' and '.join(numbers)}."))
     else:
-        body["grammar"] = r'root ::= [^<\[{ \n] ([^<] | "<" [^t])*'
+        yield from say(context)
+
+
+def generate(
+    engine: Engine, request: Json, context: str, start: str = "", grammar: str = WORDS
+) -> Chunks:
+    body = {key: request[key] for key in SAMPLING if key in request}
+    body |= {"prompt": context + start, "n_predict": request["max_tokens"], "grammar": grammar}
     with closing(engine.stream("/completion", body)) as events:
         for event in events:
             if text := start + event["content"]:
@@ -68,18 +102,6 @@ def reply(engine: Engine, request: Json, as_text: bool = False) -> Generator[Jso
             if event["stop"]:
                 finish = "length" if event["stop_type"] == "limit" else "stop"
                 yield chunk({}, finish, event["tokens_evaluated"], event["tokens_predicted"])
-
-
-def answer_prompt(decider: Decider, move: Move) -> tuple[str, str]:
-    """The prompt for a reply in words, and the words that the reply starts with."""
-    context = decider.opening(prompt.CONFESS if decider.errors else prompt.REPORT)
-    if move.missing:
-        wanted = " and the ".join(key.replace("_", " ") for key in move.missing)
-        return context, f"Could you tell me the {wanted}"
-    if decider.messages[-1]["role"] == "user":  # or it writes a page, at 15 tokens a second
-        head, end, tail = context.rpartition("<|im_end|>")
-        return f"{head}\n{prompt.BRIEFLY}{end}{tail}", ""
-    return context, ""
 
 
 def chunk(delta: Json, finish: str | None = None, read: int = 0, written: int = 0) -> Json:
