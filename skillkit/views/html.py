@@ -21,7 +21,7 @@ COLOURS: dict[Tone, str] = {
     "warn": "222,140,20",
 }
 LONGEST = 20_000  # characters in one block
-WRAP = "white-space:pre-wrap;overflow-wrap:anywhere"
+WRAP = "white-space:pre-wrap;overflow-wrap:anywhere;word-break:normal"
 CODE = f"{WRAP};background:transparent;color:inherit;padding:0;font-size:13px"
 CELL = "text-align:left;vertical-align:top;padding:4px 10px;max-width:none"
 RULE = "border-bottom:1px solid rgba(128,128,128,0.3)"
