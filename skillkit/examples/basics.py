@@ -32,7 +32,7 @@ def calculator(
         num1: The first number.
         operation: add (加, +), sub (减, -), mul (乘, ×), div (除以, ÷), square (平方), sqrt (平方根).
         num2: The second number, for add, sub, mul and div.
-    """
+    """  # noqa: E501
     a = Decimal(str(num1))  # in decimal, 0.1 + 0.2 is 0.3, as on a pocket calculator
     if operation == "square":
         result = a * a

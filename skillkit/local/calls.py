@@ -1,21 +1,14 @@
 """Decode calls that always fit their schemas: the model makes the choices, we write the JSON."""
 
 import json
-import re
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
+from skillkit.local.judge import OPTIONAL, Argument, Judge, is_guess
 from skillkit.local.pen import OutOfTokens, Pen
-from skillkit.local.schema import fields, variants
-from skillkit.local.support import Evidence, figures
+from skillkit.local.schema import as_json, fields, variants
 from skillkit.record import Json
 
-OPTIONAL = 0.15  # the least chance at which an optional argument is tried
-SURE = 0.65  # the confidence at which it stands though the conversation doesn't spell its value
-COPYING = 4  # the favour for a token that spells a word as the conversation does
-REPEATING = 0.1  # the favour for a token that spells a refused value again
-SECOND_PART = 30  # the favour for the comma, where a description shows values like "Paris, France"
-TWO_PARTS = re.compile(r"""(?:['"]|e\.g\.,? |such as |like )[A-Z][\w ]+, [A-Z][\w ]*(?:['".)]|$)""")
 DEEPEST = 12
 STARTS = {
     "string": ['"'],
@@ -28,27 +21,13 @@ STARTS = {
 }
 
 
-class Argument(NamedTuple):
-    value: Any
-    supported: bool
-    confidence: float
-
-
-def as_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
-
-
 class ArgumentWriter:
     """Writes the arguments of one call."""
 
-    def __init__(
-        self, pen: Pen, evidence: Evidence, parameters: Json, errors: str, misspelt: list[str]
-    ) -> None:
-        self.pen, self.evidence, self.root = pen, evidence, parameters
-        self.misspelt = misspelt  # the strings that an error asked to have in another form
-        self.errors = errors  # what earlier calls were told: it may ask for an optional argument
+    def __init__(self, pen: Pen, judge: Judge, parameters: Json) -> None:
+        self.pen, self.judge, self.root = pen, judge, parameters
 
-    def object(self, schema: Json, depth: int = 0) -> dict[str, Argument]:
+    def object(self, schema: Json, depth: int = 0, may_guess: bool = True) -> dict[str, Argument]:
         pen, written = self.pen, dict[str, Argument]()
         required, optional = fields(schema)
         if not required:
@@ -57,13 +36,15 @@ class ArgumentWriter:
         for key, field in required.items():
             pen.write(', "' if written else '"')
             written[key] = self.argument(key, field, depth)
+        if not may_guess and any(is_guess(written[k], as_json(required[k])) for k in required):
+            return written  # the call won't be sent, so the rest of it would be a waste of time
         while optional and (found := self.optional(optional, written, depth)):
             written |= found
         is_open = "properties" not in schema and depth > 0  # a dict with keys of any name
         while is_open and self.more(bool(written)) > 0.5:
             pen.write(', "' if written else '"')
             start = len(pen.text) - 1
-            pen.string(partial(self.favour, {}))
+            pen.string(partial(self.judge.favour, {}))
             key, pen.text = json.loads(pen.text[start:]), pen.text[: start + 1]
             written[key] = self.argument(key, schema.get("additionalProperties"), depth)
         pen.write("}")
@@ -76,7 +57,8 @@ class ArgumentWriter:
         """Write the likeliest optional argument that the conversation supports, if there is one."""
         pen, before = self.pen, self.pen.text
         more = self.more(bool(written))
-        named = [key for key in left if self.is_named(left[key], written)]
+        forms = {key: variants(schema, self.root) for key, schema in left.items()}
+        named = [key for key in left if self.judge.is_named(forms[key][0], written)]
         if more < OPTIONAL and not named:
             return {}
         opened = before + (', "' if written else '"')
@@ -88,56 +70,20 @@ class ArgumentWriter:
             chance = more * shares[key] / (sum(shares[other] for other in left) + 0.01)
             if chance >= OPTIONAL or key in named:
                 pen.text, schema = opened, left.pop(key)
+                if not self.judge.may_keep(key, forms[key]):
+                    continue
                 argument = self.argument(key, schema, depth)
-                if self.keeps(key, argument, chance, schema, written):
+                if self.judge.keeps(key, argument, chance, forms[key][0], written):
                     return {key: argument}
         pen.text = before
         return {}
-
-    def is_named(self, schema: Any, written: dict[str, Argument]) -> bool:
-        """Whether the conversation names a member of this enum that no argument has taken."""
-        form, taken = variants(schema, self.root)[0], as_json(list(written.values())).lower()
-        return any(
-            len(member) > 3 and self.evidence.names(member) and member.lower() not in taken
-            for member in form.get("enum", ())
-            if isinstance(member, str) and member != form.get("default")
-        )
-
-    def keeps(
-        self, key: str, argument: Argument, chance: float, schema: Any, written: dict[str, Argument]
-    ) -> bool:
-        value = argument.value
-        if value in (None, "", [], {}):
-            return False
-        if key in self.errors:
-            return True
-        if type(value) in (int, float) and value in [other.value for other in written.values()]:
-            return chance > 0.95 or self.evidence.figures[figures(value)] > 1
-        if argument.supported:
-            is_loose = isinstance(value, str) and not self.evidence.quotes(value)
-            return not is_loose or chance * argument.confidence > OPTIONAL
-        # "es" for Spanish is a translation; a value that the schema itself suggests is an echo.
-        form = variants(schema, self.root)[0]
-        suggested = form.get("description", "").lower().partition("default")[2]
-        is_default = value == form.get("default") or str(value).lower() in suggested
-        is_word = isinstance(value, str) or (self.evidence.foreign and isinstance(value, bool))
-        return is_word and not is_default and chance * argument.confidence > SURE
-
-    def favour(self, schema: Json, so_far: str, token: str) -> float:
-        if any(old.startswith(so_far + token) for old in self.misspelt):
-            return REPEATING
-        if token == "," and "," not in so_far and TWO_PARTS.search(schema.get("description", "")):
-            return SECOND_PART
-        is_in_word = token.isalpha() and (so_far[-1:].isalpha() or not so_far)
-        return COPYING if is_in_word and self.evidence.quotes(so_far + token) else 1.0
 
     def argument(self, key: str, schema: Any, depth: int) -> Argument:
         pen, outer = self.pen, self.pen.confidence
         pen.write(as_json(key)[1:] + ":")
         start, pen.confidence = len(pen.text), 1.0
         self.value(schema, depth + 1)
-        value = json.loads(pen.text[start:])
-        argument = Argument(value, self.evidence.supports(value, key), pen.confidence)
+        argument = self.judge.assess(key, json.loads(pen.text[start:]), pen.confidence)
         pen.confidence *= outer
         return argument
 
@@ -157,7 +103,7 @@ class ArgumentWriter:
         elif kind == "string":
             pen.next()  # the opening quote may share a token with the first character
             pen.write(space + '"')
-            pen.string(partial(self.favour, form))
+            pen.string(partial(self.judge.favour, form))
         elif kind in ("number", "integer"):
             pen.number(space, whole=kind == "integer")
         else:

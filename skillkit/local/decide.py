@@ -5,14 +5,14 @@ drafts each call, and the draft is sent only if the model was sure enough of it.
 """
 
 import math
-import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from skillkit.local import prompt
-from skillkit.local.calls import Argument, ArgumentWriter, as_json
+from skillkit.local.calls import ArgumentWriter
+from skillkit.local.judge import Argument, Judge
 from skillkit.local.pen import Pen, Predict
-from skillkit.local.schema import fields
+from skillkit.local.schema import as_json, fields
 from skillkit.local.support import Evidence, relevance
 from skillkit.record import Json
 
@@ -24,9 +24,6 @@ FOLLOW_UP = 0.5  # a call is sent after results
 RETRY = 0.02  # a call is sent after an error
 ANOTHER = 0.5  # a further call joins the reply
 RUNNER_UP = 0.02  # a second function is drafted, if the first one's draft is weak
-INFERRED = 0.7  # a required value that nobody gave counts as inferred, and not as guessed
-CHOSEN = 0.5  # the same, if the value is one of an enum's
-ECHOED = 0.95  # the same, if the value is an example from the schema
 
 LONG_LISTING = 1400  # characters; beyond it, parameters are shown once their function is chosen
 MOST_CALLS = 12
@@ -71,6 +68,7 @@ class Decider:
         self.relevance = relevance(messages[asked]["content"], texts)
         is_short = len(texts) == 1 or sum(map(len, texts.values())) < LONG_LISTING
         self.detailed = set(texts) if is_short else {name for name, _ in self.done}
+        self.must_call = False
         self.pen = Pen(predict, self.opening(), limit)
 
     def opening(self, ask: str = "") -> str:
@@ -79,6 +77,7 @@ class Decider:
 
     def decide(self, must_call: bool, most: int = MOST_CALLS) -> Move:
         move, written = Move(), '<tool_call>[{"name": "'
+        self.must_call = must_call
         wish = 1.0 if must_call else self.wish()
         for _ in range(most if wish >= DRAFT else 0):
             draft = self.best_draft(written, 0.5 if move.calls else 1)
@@ -106,7 +105,7 @@ class Decider:
         if self.done:
             return draft.chance * draft.confidence >= (RETRY if self.errors else FOLLOW_UP)
         named = self.question.mentions(draft.call[0])
-        return wish * draft.confidence**0.5 >= FIRST * (1 - 0.7 * named)
+        return wish * math.sqrt(draft.confidence) >= FIRST * (1 - 0.7 * named)
 
     def wish(self) -> float:
         """The chance that the model, left alone, would make a call."""
@@ -152,36 +151,13 @@ class Decider:
         self.detailed.add(name)
         opening, schema = self.opening(), self.functions[name].get("parameters") or {}
         self.pen.text = f'{opening}{written}{name}", "arguments":'
-        misspelt = self.misspelt(name)
-        arguments = ArgumentWriter(self.pen, self.evidence, schema, self.errors, misspelt).object(
-            schema
+        earlier = [arguments for called, arguments in self.done if called == name]
+        judge, needed = Judge(self.evidence, self.errors, earlier), fields(schema)[0]
+        writer = ArgumentWriter(self.pen, judge, schema)
+        arguments = writer.object(schema, may_guess=self.must_call or bool(earlier))
+        required, guessed = (
+            {key: arguments[key] for key in needed},
+            judge.guesses(arguments, needed),
         )
-        needed = fields(schema)[0]
-        required = {key: arguments[key] for key in needed}
-        guessed = [key for key in needed if is_guess(required[key], as_json(needed[key]))]
-        kept = numbers_in(as_json([argument.value for argument in arguments.values()]))
-        if misspelt and not any(numbers_in(old) <= kept for old in misspelt):
-            guessed = list(arguments)  # another form of a value is fine, another value is not
         call = (name, {key: argument.value for key, argument in arguments.items()})
         return Draft(call, required, guessed, chance, self.pen.text.removeprefix(opening))
-
-    def misspelt(self, name: str) -> list[str]:
-        """The strings that the latest errors blame without quoting them, as "not found" would."""
-        blamed = []
-        for arguments in (arguments for called, arguments in self.done if called == name):
-            strings = {key: value for key, value in arguments.items() if isinstance(value, str)}
-            blamed += [v for key, v in strings.items() if key in self.errors or len(arguments) == 1]
-        return [value for value in blamed if self.errors and value not in self.errors]
-
-
-def numbers_in(text: str) -> set[str]:
-    return {digits.lstrip("0") for digits in re.findall(r"\d+", text)}
-
-
-def is_guess(argument: Argument, schema: str) -> bool:
-    least = INFERRED
-    if '"enum"' in schema:
-        least = CHOSEN
-    elif len(str(argument.value)) > 3 and str(argument.value) in schema:
-        least = ECHOED
-    return not argument.supported and argument.confidence < least

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import chain
 
@@ -10,13 +10,11 @@ import httpx2
 
 from skillkit.local.engine import Refusal, engine_for
 from skillkit.local.prompt_mode import as_native
-from skillkit.local.reply import reply
+from skillkit.local.reply import Chunks, reply
 from skillkit.local.request import normalize
 from skillkit.local.weights import locate
 from skillkit.read.stream import StreamReader
 from skillkit.record import Json
-
-Chunks = Generator[Json, None, None]
 
 
 class Endpoint(httpx2.BaseTransport):
@@ -90,7 +88,8 @@ class Events(httpx2.SyncByteStream):
         try:
             for chunk in chain([self.first], self.rest):
                 if chunk["choices"] or self.wants_usage:
-                    yield f"data: {json.dumps(as_legacy(chunk) if self.legacy else chunk)}\n\n".encode()
+                    spelled = as_legacy(chunk) if self.legacy else chunk
+                    yield f"data: {json.dumps(spelled)}\n\n".encode()
         except Refusal as refusal:
             yield f"data: {json.dumps({'error': refusal.error})}\n\n".encode()
         yield b"data: [DONE]\n\n"

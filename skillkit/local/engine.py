@@ -60,7 +60,7 @@ class Engine:
                 checked(json.loads(response.read()))
             for event in httpx2.EventSource(response):
                 if event.data != "[DONE]":
-                    yield checked(event.json())
+                    yield checked(json.loads(event.data))
 
 
 def checked(answer: Json) -> Json:

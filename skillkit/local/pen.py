@@ -177,6 +177,9 @@ def _fitting(token: bytes, rests: dict[str, bytes]) -> list[str]:
     exact = [o for o, rest in rests.items() if rest.startswith(token) or token.startswith(rest)]
     if exact or not token:
         return exact if token else []
-    shared = {o: len(commonprefix([rest.lower(), token.lower()])) for o, rest in rests.items()}
+    shared = {
+        option: len(commonprefix([rest.lower(), token.lower()]))  # noqa: RUF071 (bytes, not paths)
+        for option, rest in rests.items()
+    }
     enough = max(min(3, len(token)), *shared.values())
     return [option for option, length in shared.items() if length >= enough]

@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterator
 from itertools import groupby, takewhile
 from typing import Any
 
-from skillkit.local.calls import as_json
-from skillkit.local.schema import fields, variants
+from skillkit.local.schema import as_json, fields, variants
 from skillkit.record import Json
 
 ASSISTANT = "<|im_start|>assistant\n"

@@ -9,7 +9,7 @@ import json
 import re
 
 from skillkit.ask import prompts
-from skillkit.local.calls import as_json
+from skillkit.local.schema import as_json
 from skillkit.record import Json
 
 
@@ -53,7 +53,7 @@ def as_native(request: Json) -> Json | None:
 
 
 def holds_results(message: Json) -> bool:
-    return message["role"] == "user" and message["content"].endswith(prompts.AFTER_RESULTS)
+    return message["role"] == "user" and str(message["content"]).endswith(prompts.AFTER_RESULTS)
 
 
 def exchange(found: re.Match[str], results: list[str], prefix: str) -> list[Json]:

@@ -7,10 +7,10 @@ from contextlib import closing
 from functools import partial
 
 from skillkit.local import prompt
-from skillkit.local.calls import as_json
 from skillkit.local.decide import MOST_CALLS, Decider, Move
 from skillkit.local.engine import Engine
 from skillkit.local.pen import OutOfTokens, Token
+from skillkit.local.schema import as_json
 from skillkit.record import Json
 
 Chunks = Generator[Json, None, None]
@@ -36,7 +36,7 @@ def reply(engine: Engine, request: Json, as_text: bool = False) -> Chunks:
             may_call = functions and choice != "none"
             move = decider.decide(choice == "required", most) if may_call else Move()
     except OutOfTokens:  # half a call is no call
-        yield chunk({"content": "I could not finish the call."}, "length", count(decider.opening()))
+        yield chunk({"content": ""}, "length", count(decider.opening()), limit)
         return
     if not move.calls:
         yield from answer(engine, request, decider, move.missing)

@@ -6,12 +6,14 @@ from skillkit.local.engine import Refusal
 from skillkit.record import Json
 
 LONGEST_REPLY = 1024  # tokens, unless the request says otherwise: a small model can loop for ever
+CALL_FIELDS = ("name", "arguments")
 ROLES = {"developer": "system", "function": "tool"}
 
 
 def normalize(body: Json) -> Json:
     """The request with `tools` only, text for content, and defaults that make replies repeat."""
-    request = {"temperature": 0} | {key: value for key, value in body.items() if value is not None}
+    request = {key: value for key, value in body.items() if value is not None}
+    request.setdefault("temperature", 0)
     request["max_tokens"] = request.pop("max_completion_tokens", body.get("max_tokens"))
     request["max_tokens"] = int(request["max_tokens"] or LONGEST_REPLY)
     if request.get("n", 1) != 1:
@@ -25,6 +27,10 @@ def normalize(body: Json) -> Json:
         request["tool_choice"] = request.pop("function_call", "auto")
         request["parallel_tool_calls"] = False
     tools = {tool["function"]["name"]: tool for tool in request.get("tools", ())}
+    for name, tool in tools.items():
+        schema = tool["function"].get("parameters") or {}
+        if not isinstance(name, str) or not isinstance(schema.get("properties", {}), dict):
+            raise Refusal(f"The function {name!r} needs a name, and a JSON Schema as parameters.")
     choice = request.get("tool_choice", "auto")
     if isinstance(choice, dict):
         name = choice.get("function", choice)["name"]
@@ -39,16 +45,18 @@ def normalize(body: Json) -> Json:
 
 
 def messages(given: list[Json]) -> list[Json]:
-    written, ids = [], list[str]()
+    written, ids = list[Json](), list[str]()
     for message in given:
         role = ROLES.get(message["role"], message["role"])
         if role not in ("system", "user", "assistant", "tool"):
             raise Refusal(f"A message has the unknown role {role!r}.")
-        new = {"role": role, "content": text_of(message.get("content"))}
+        new: Json = {"role": role, "content": text_of(message.get("content"))}
         calls = message.get("tool_calls")
         if function := message.get("function_call"):
             calls = [{"id": f"call_{len(ids)}", "type": "function", "function": function}]
         if calls:
+            if not all(isinstance(c["function"][k], str) for c in calls for k in CALL_FIELDS):
+                raise Refusal("A call's name and arguments must both be strings.")
             new["tool_calls"] = calls
             ids += [call["id"] for call in calls]
         if role == "tool":

@@ -1,10 +1,15 @@
 """Read a JSON Schema as far as the prompt and the decoder need to."""
 
+import json
 from typing import Any
 
 from skillkit.record import Json
 
 TYPES = ("string", "number", "integer", "boolean", "array", "object", "null")
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def variants(schema: Any, root: Json, depth: int = 0) -> list[Json]:

@@ -1,11 +1,10 @@
 """Find a model's GGUF file: on disk, on the hub, or converted from the built-in checkpoint."""
 
-import os
-import platform
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+from skillkit.ask.endpoint import read_settings
 from skillkit.errors import ModelError
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -20,8 +19,7 @@ def locate(name: str) -> Path:
     if missing := [module for module in EXTRA if find_spec(module) is None]:
         raise ModelError(
             f"The local model needs {missing[0]}, which is not installed. In skillkit's folder, "
-            'run: pip install ".[local]". The engine is built for Linux and Windows on x86-64 and '
-            f"for Macs on Apple silicon (this is {platform.system()} on {platform.machine()}). "
+            'run: pip install ".[local]". The engine is built for Linux, macOS and x86-64 Windows. '
             "Anywhere else, set SKILLKIT_MODEL to a provider or to a server such as Ollama."
         )
     if name == "local":
@@ -31,7 +29,7 @@ def locate(name: str) -> Path:
     if path.is_file():
         return path.resolve()
     parts = wanted.split("/", 2)
-    if len(parts) < 3 or path.anchor or Path(path.parts[0]).is_dir():
+    if len(parts) < 3 or path.anchor or Path(parts[0]).is_dir():
         raise ModelError(
             f"There is no file {path}. Write local:<path>.gguf for a file on disk, "
             "or local:<owner>/<repository>/<file>.gguf for one on the Hugging Face hub."
@@ -66,11 +64,12 @@ def prepare(target: Path) -> None:
 
     from skillkit.local.convert import convert
 
-    if chosen := os.environ.get("SKILLKIT_WEIGHTS"):
+    if chosen := read_settings().get("SKILLKIT_WEIGHTS"):
         folder = Path(chosen).expanduser()
     else:
         say(f"The built-in model is {REPOSITORY} (Apache-2.0), a download of 3.4 GB.")
-        folder = [download(REPOSITORY, file, COMMIT) for file in CHECKPOINT][0].parent  # noqa: RUF015
+        for file in CHECKPOINT:
+            folder = download(REPOSITORY, file, COMMIT).parent
     say(f"Converting it, once, to {target} (1.0 GB).")
     partial = target.with_suffix(".partial")
     try:
@@ -93,7 +92,7 @@ def download(repository: str, file: str, commit: str | None = None) -> Path:
     if isinstance(cached, str):
         return Path(cached)
     try:
-        size = hf_hub_download(repository, file, revision=commit, dry_run=True).file_size
+        size = hf_hub_download(repository, file, revision=commit, dry_run=True).file_size or 0
         say(f"Downloading {file} from {repository} ({size / 1e6:,.1f} MB).")
         return Path(hf_hub_download(repository, file, revision=commit))
     except Exception as error:  # the hub's client raises its own, its HTTP library's and the OS's
