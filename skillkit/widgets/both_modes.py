@@ -57,10 +57,8 @@ def _wire(run: Run) -> html.Html:
 
 
 def _message(message: Json) -> timeline.Step:
-    fields = [
-        value if key == "content" else f"{key}: {as_json(value)}"
-        for key, value in message.items()
-        if key != "role" and value
-    ]
+    fields = {key: value for key, value in message.items() if key != "role" and value}
+    lines = (f"{key}: {as_json(value)}" for key, value in fields.items())
+    text = fields["content"] if fields.keys() == {"content"} else "\n".join(lines)
     tone: html.Tone = "model" if message["role"] == "assistant" else "plain"
-    return timeline.Step(message["role"], "\n".join(fields), tone, is_data=True)
+    return timeline.Step(message["role"], text, tone, is_data=True)

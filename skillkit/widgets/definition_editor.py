@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from pprint import pformat
 from typing import Any
 
 import ipywidgets as widgets
@@ -26,7 +27,7 @@ class DefinitionEditor(Panel):
         self.function, self.values = function, values
         self.skill: Skill | None = None
         self.fields: dict[str, Any] = {}
-        self.text = self.area(tr("Definition"), definition.strip(), rows=14)
+        self.text = self.area(tr("Definition"), definition.strip(), rows=12)
         label = tr("Run {name} (untick to try any other definition)", name=function.__name__)
         self.bound = widgets.Checkbox(True, description=label, indent=False)
         self.verdict, self.form, self.outcome = Screen(), widgets.VBox(), Screen()
@@ -50,8 +51,8 @@ class DefinitionEditor(Panel):
         else:
             clean = html.box(tr("It loads, and the lint finds nothing."), tone="good")
             self.verdict.show(*([_finding(each) for each in lint([self.skill])] or [clean]))
-            told = html.block(self.skill.definition["function"])
-            self.screen.show(html.folded(tr("The schema that the model is sent"), told))
+            told = pformat(self.skill.parameters, width=88, sort_dicts=False)
+            self.screen.show(html.tag("b", tr("Its JSON Schema")), html.block(told))
         self._make_form()
 
     def call(self) -> None:

@@ -12,7 +12,7 @@ from skillkit.views.text import as_json
 from skillkit.widgets.matching import match
 from skillkit.widgets.panel import Panel
 
-TONES: list[html.Tone] = ["model", "good", "warn", "bad"]
+TONES: list[html.Tone] = ["model", "good", "warn"]
 
 
 class MatchedArguments(Panel):

@@ -6,7 +6,7 @@ Lint error: lint 错误
 Lint warning: lint 警告
 It loads, and the lint finds nothing.: 加载成功，lint 也没有发现问题。
 Mend the definition first.: 请先修正定义。
-The schema that the model is sent: 发给模型的 schema
+Its JSON Schema: 对应的 JSON Schema
 (left out): （不填）
 Refused: 已拒绝
 Copy the entry for total, change its name and type, and add the name to "required".: 照着 total 那一项抄一份，改掉名字和类型，再把名字加进 "required"。
