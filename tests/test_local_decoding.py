@@ -25,14 +25,14 @@ STOCK = ("get_inventory", {"product_id": "A0045"})
 
 
 def wanting(*calls, chance=0.99):
-    """A scripted model that wants to write these calls, a byte to a token, and else to close."""
+    """A scripted model that wants to write these calls, mostly a byte at a time, and else to close."""
     listed = [{"name": name, "arguments": arguments} for name, arguments in calls]
     wish = f"<tool_call>{json.dumps(listed, ensure_ascii=False)}".encode() if calls else b"Hi"
 
     def predict(text, ids):
         written = text.rpartition(prompt.ASSISTANT)[2].encode() + bytes(ids)
         rest = wish[len(written) :] if wish.startswith(written) else b"}"
-        piece = re.match(rb' [-"\[{tf]|.', rest)[0]  # as in the real vocabulary, spaces lead
+        piece = re.match(rb' ?(true|false)| [-"\[{]|.', rest)[0]  # as the real vocabulary does
         return [Token(piece[0], piece, chance if piece.isdigit() else 0.99)]
 
     return predict
