@@ -25,7 +25,7 @@ STOCK = ("get_inventory", {"product_id": "A0045"})
 
 
 def wanting(*calls, chance=0.99):
-    """A scripted model that wants to write these calls, mostly a byte at a time, and else to close."""
+    """A scripted model that wants to write these calls, in tiny tokens, and else to close."""
     listed = [{"name": name, "arguments": arguments} for name, arguments in calls]
     wish = f"<tool_call>{json.dumps(listed, ensure_ascii=False)}".encode() if calls else b"Hi"
 

@@ -58,7 +58,7 @@ def test_a_folder_without_the_checkpoint_is_named(cache):
         local.model_path()
 
 
-def test_a_download_is_announced_and_its_failure_says_what_to_do(cache, monkeypatch, capsys):
+def test_a_download_is_announced_and_its_failure_says_what_to_do(cache, monkeypatch, caplog):
     def offline(*args, **kwargs):
         raise OSError("no route")
 
@@ -67,7 +67,7 @@ def test_a_download_is_announced_and_its_failure_says_what_to_do(cache, monkeypa
     monkeypatch.setattr(hub, "hf_hub_download", offline)
     with pytest.raises(ModelError, match=r"(?s)no route.*HF_ENDPOINT"):
         local.model_path()
-    assert "3.4 GB" in capsys.readouterr().err
+    assert "3.4 GB" in caplog.text
 
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):

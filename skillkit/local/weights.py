@@ -1,6 +1,6 @@
 """Find a model's GGUF file: on disk, on the hub, or converted from the built-in checkpoint."""
 
-import sys
+import logging
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -104,4 +104,4 @@ def download(repository: str, file: str, commit: str | None = None) -> Path:
 
 
 def say(news: str) -> None:
-    print(news, file=sys.stderr, flush=True)
+    logging.getLogger("skillkit.local").warning(news)  # shown on stderr, and in widgets
