@@ -77,9 +77,10 @@ def test_the_widget_names_what_each_way_of_trimming_breaks():
 @pytest.mark.browser
 def test_the_slider_moves_by_keyboard(lab):
     panel = lab.open("09_long_tasks").panel()
-    expect(panel).to_contain_text("the goal is lost")
+    expect(panel).to_contain_text("384 tokens the goal is lost")
     slider = panel.get_by_role("slider")
-    slider.press("ArrowRight")
+    slider.press("ArrowLeft")
+    expect(panel).not_to_contain_text("384 tokens")
     expect(panel.get_by_text("goal kept, calls paired")).to_have_count(1)
     slider.press("End")
     expect(panel.get_by_text("goal kept, calls paired")).to_have_count(2)
