@@ -23,6 +23,5 @@ no call: 不调用任何技能
 "Running {name}…": "正在运行 {name}……"
 Writing…: 正在输出……
 Waiting for the model…: 等待模型回复……
-The built-in model is slow, and its first use downloads 3.4 GB.: 内置模型比较慢，第一次使用还要下载 3.4 GB。
 Until it is mended, its last working skills stay in use.: 修好之前，继续使用它上一次正常加载的技能。
 "Advice on the definitions ({count})": "对技能定义的建议（{count} 条）"

@@ -4,17 +4,17 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent import futures
+from functools import partial
 
 from skillkit.agent import Agent
 from skillkit.execute.workers import in_thread
 from skillkit.record import Call, Event, Json, Run
 from skillkit.views import html, timeline
 from skillkit.views.language import tr
-from skillkit.widgets.panel import Screen
+from skillkit.widgets.panel import ENGINE_NEWS, Relay, Screen
 
 FRAME = 0.05  # seconds between two drawings, however fast the text comes
 GRACE = 0.5  # seconds for a stopped run to wind up. A silent model is not waited for.
-SLOW = 10  # seconds without a sign of life, after which a wait is explained
 
 
 class Turn(Screen):
@@ -27,7 +27,7 @@ class Turn(Screen):
         self.run: Run | None = None
         self.error, self.remark, self.saved = "", "", False
         self.stop = threading.Event()
-        self.busy = False
+        self.busy, self.news = False, ""
         agent.observers = [*agent.observers, self._note_run]
 
     @property
@@ -63,8 +63,11 @@ class Turn(Screen):
         return in_thread(watch)
 
     def _read(self, events: Iterator[Event | Run]) -> None:
+        relay = Relay(partial(setattr, self, "news"))  # such as the model's download
+        ENGINE_NEWS.addHandler(relay)
         try:
             for event in events:
+                self.news = ""
                 if isinstance(event, Run):
                     self.run = event
                 elif event.kind == "text":
@@ -76,6 +79,8 @@ class Turn(Screen):
                     self.parts.append(event.call)
         except Exception as error:
             self.error = f"{type(error).__name__}: {error}"
+        finally:
+            ENGINE_NEWS.removeHandler(relay)
 
     def _note_run(self, run: Run, call: Call | None) -> None:
         self.run = run  # known early, so that a stop or a failure can't lose what was executed
@@ -95,9 +100,7 @@ class Turn(Screen):
         if self.parts and isinstance(self.parts[-1], str):
             doing = tr("Writing…")
         note = f"{seconds:.0f} s" if seconds >= 1 else ""
-        if seconds > SLOW and not self.parts and self.agent.model.endpoint.built_in:
-            note += " · " + tr("The built-in model is slow, and its first use downloads 3.4 GB.")
-        return html.tag("div", html.badge(doing, "warn"), html.muted(note))
+        return html.tag("div", html.badge(doing, "warn"), html.muted(note, " ", self.news))
 
     def _ending(self) -> Iterator[html.Html]:
         run = self.run
