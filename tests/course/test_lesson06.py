@@ -29,7 +29,7 @@ def test_each_executor_does_to_the_bad_calls_what_the_prose_says():
     assert [text[:5] for text in naive[3:]] == ["CRASH"] * 2
     careful = outcomes(lesson.claim("No crash, and no wrong answer", cell="try_all(careful)"))
     assert [text[:9] for text in careful] == ['{"error":'] * 5
-    ours = outcomes(lesson.claim("One row differs", cell="try_all(skillkits)"))
+    ours = outcomes(lesson.claim("One row differs", cell="try_all(packaged)"))
     assert float(ours.pop(2)) == 36
     assert [text[:9] for text in ours] == ['{"error":'] * 4
 
