@@ -62,5 +62,5 @@ class MatchedArguments(Panel):
 
 
 def _mark(*parts: object, tone: html.Tone) -> html.Html:
-    look = f"background:{html.colour(tone, 0.25)};color:inherit;border-radius:4px;padding:1px 4px"
-    return html.tag("mark", *parts, style=look)
+    look = f"background:{html.colour(tone, 0.25)};color:inherit;border-radius:4px;padding:0 4px"
+    return html.tag("mark", *parts, style=f"{look};display:inline-block")
