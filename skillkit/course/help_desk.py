@@ -53,3 +53,26 @@ FRESH_CASES = [
     _case("When does the warranty of {} end?", "check_warranty", "O1006"),
     Case("Have a nice day.", []),
 ]
+
+# Held out too, and written once those had proved too few: all are for the mended skill.
+PARCEL_CASES = [
+    _case(question, "get_scans", "O1002")
+    for question in [
+        "Any news of my parcel? It is order {}.",
+        "Where is my package from order {} right now?",
+        "Is order {} near me yet?",
+        "Please track order {}.",
+        "Has the package for order {} arrived in my city?",
+        "Tell me the current location of order {}.",
+        "Which depot is order {} at?",
+        "I am still waiting for the parcel of order {}.",
+        "Show me the route that order {} has taken.",
+        "Where did my shipment go? Order {}.",
+        "Is the package of order {} on its way?",
+        "Find the parcel that belongs to order {}.",
+        "What places has order {} passed through?",
+        "The box for order {} seems lost. Where is it?",
+        "帮我查一下订单 {} 的物流。",
+        "订单 {} 的包裹现在在哪里？",
+    ]
+]
