@@ -44,6 +44,8 @@ class Engine:
             base_url=f"{self.server.listening_address}/{key}",
             headers={"Authorization": f"Bearer {key}"},
             timeout=None,
+            # The server may hang up on a used connection just as the next request goes out on it.
+            limits=httpx2.Limits(max_keepalive_connections=0),
             trust_env=False,  # a proxy in the environment must see neither prompts nor the key
         )
         self.turn = threading.Lock()  # replies that took turns by the token would spoil the cache

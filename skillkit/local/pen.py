@@ -7,7 +7,6 @@ import codecs
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from os.path import commonprefix
 from string import punctuation
 from typing import NamedTuple
 
@@ -177,9 +176,11 @@ def _fitting(token: bytes, rests: dict[str, bytes]) -> list[str]:
     exact = [o for o, rest in rests.items() if rest.startswith(token) or token.startswith(rest)]
     if exact or not token:
         return exact if token else []
-    shared = {
-        option: len(commonprefix([rest.lower(), token.lower()]))  # noqa: RUF071 (bytes, not paths)
-        for option, rest in rests.items()
-    }
+    shared = {option: _shared_start(rest.lower(), token.lower()) for option, rest in rests.items()}
     enough = max(min(3, len(token)), *shared.values())
     return [option for option, length in shared.items() if length >= enough]
+
+
+def _shared_start(first: bytes, second: bytes) -> int:
+    differences = (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differences, min(len(first), len(second)))
