@@ -158,7 +158,7 @@ def test_an_interrupt_stops_the_run_and_leaves_the_agent_usable():
     release, later = threading.Event(), []
 
     def slow():
-        interrupt_main()
+        threading.Timer(0.3, interrupt_main).start()
         release.wait(5)
 
     def after():

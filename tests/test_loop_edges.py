@@ -94,7 +94,8 @@ def test_a_requirement_that_was_met_with_mended_arguments_holds_after_a_pause():
 
 
 def test_an_interrupt_does_not_wait_for_parallel_reads_or_start_more():
-    release, all_started = threading.Event(), threading.Barrier(3, action=interrupt_main)
+    soon = threading.Timer(0.5, interrupt_main)  # once the run is waiting, as a person's would come
+    release, all_started = threading.Event(), threading.Barrier(3, action=soon.start)
 
     def look(page: int) -> None:
         all_started.wait(5)

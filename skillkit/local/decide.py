@@ -25,6 +25,7 @@ RETRY = 0.02  # a call is sent after an error
 ANOTHER = 0.5  # a further call joins the reply
 RUNNER_UP = 0.02  # a second function is drafted, if the first one's draft is weak
 
+ANSWERED = 0.49  # the least wish to call once the user has replied; below ASK, so as not to nag
 LONG_LISTING = 1400  # characters; beyond it, parameters are shown once their function is chosen
 MOST_CALLS = 12
 
@@ -109,7 +110,10 @@ class Decider:
 
     def wish(self) -> float:
         """The chance that the model, left alone, would make a call."""
-        return self.pen.wants("<")
+        wish = self.pen.wants("<")
+        # It asked for a value in order to make a call, but a bare value doesn't remind it of that.
+        has_asked = any(m["content"].startswith(prompt.ASK_FOR) for m in self.messages[-2:-1])
+        return max(wish, ANSWERED) if has_asked else wish
 
     def another(self, written: str) -> float:
         self.pen.text = self.opening() + written

@@ -10,6 +10,7 @@ from skillkit.local.schema import as_json, fields, variants
 from skillkit.record import Json
 
 ASSISTANT = "<|im_start|>assistant\n"
+ASK_FOR = "Could you tell me the"
 NEXT_STEP = "Make the next call if my question needs one. If not, answer it."
 MEND = "Make the call again, with the arguments changed as the error says."
 BRIEFLY = "(Reply in one short sentence.)"

@@ -72,7 +72,7 @@ def answer(engine: Engine, request: Json, decider: Decider, missing: list[str]) 
     context = decider.opening(prompt.CONFESS if decider.errors else prompt.REPORT + ".")
     if missing:
         wanted = " and the ".join(key.replace("_", " ") for key in missing)
-        yield from say(context, f"Could you tell me the {wanted}", QUESTION)
+        yield from say(context, f"{prompt.ASK_FOR} {wanted}", QUESTION)
     elif request["messages"][-1]["role"] == "user":
         head, end, tail = context.rpartition("<|im_end|>")
         yield from say(f"{head}\n{prompt.BRIEFLY}{end}{tail}")
