@@ -25,10 +25,9 @@ def test_with_four_loose_skills_the_model_makes_the_trip_up():
 def test_the_composite_fetches_the_whole_trip():
     timeline = lesson.claim('"tomorrow" became 2026-03-16', cell="assistant.run")
     first = 'plan_trip(origin="Beijing", destination="Shanghai", day="2026-03-16")'
-    assert called(timeline)[0] == first
+    assert called(timeline) == [first]
     assert all(part in timeline for part in ("rain", "ZZ101", "Magnolia", "metro", "sample data"))
-    lesson.claim("reported the wrong one", cell="assistant.run")
-    assert re.search("^Answer.*2026-03-15", timeline, re.M)
+    assert re.search("^Answer.*rain", timeline, re.M)
 
 
 def test_the_registry_adds_holds_and_rolls_back():
