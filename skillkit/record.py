@@ -1,6 +1,7 @@
 """The record of a run, as plain data. Views, logs and metrics all read it."""
 
 import os
+import re
 import time
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -13,6 +14,11 @@ Status = Literal[
 
 def new_id() -> str:
     return os.urandom(8).hex()
+
+
+def safe_name(name: str) -> str:
+    """A call's name as providers take it. They check the history too, made-up names and all."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", name[:64]) or "unknown"
 
 
 @dataclass

@@ -5,11 +5,12 @@ import pytest
 
 from skillkit.cli import main
 from skillkit.testing import calls
-from tests.loopback import env_file, server  # noqa: F401
+
+pytestmark = pytest.mark.usefixtures("env_file")
 
 
 @pytest.fixture
-def replies(server, env_file):  # noqa: F811
+def replies(server, env_file):
     env_file.write_text(f"SKILLKIT_MODEL=scripted\nSKILLKIT_BASE_URL={server.url}", "utf-8")
     waiting = []
     server.reply = lambda request: waiting.pop(0)

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from skillkit.cli import COMMANDS, make_parser
-from tests.loopback import server  # noqa: F401
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
@@ -20,7 +19,7 @@ def examples(page):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if examples(p)], ids=lambda page: page.name)
-def test_examples_run(page, tmp_path, monkeypatch, server):  # noqa: F811
+def test_examples_run(page, tmp_path, monkeypatch, server):
     monkeypatch.setenv("SKILLKIT_MODEL", "scripted")
     monkeypatch.setenv("SKILLKIT_BASE_URL", server.url)
     (tmp_path / "page.py").write_text("\n".join(examples(page)), encoding="utf-8")

@@ -1,13 +1,15 @@
 """`skillkit doctor`, against a scripted server."""
 
-# ruff: noqa: F811  (fixtures are imported by name)
 from argparse import Namespace
 
 import httpx2
+import pytest
 
 from skillkit.cli import doctor
 from skillkit.testing import calls
-from tests.loopback import KEY, env_file, server  # noqa: F401
+from tests.loopback import KEY
+
+pytestmark = pytest.mark.usefixtures("env_file")
 
 
 def weather_model(request):

@@ -10,7 +10,6 @@ import httpx2
 import pytest
 
 from skillkit.testing import calls
-from tests.loopback import server  # noqa: F401
 
 pytestmark = pytest.mark.install
 ROOT = Path(__file__).parent.parent
@@ -83,7 +82,7 @@ def test_lab_copies_a_course_that_passes_and_keeps_edits(installed):
     assert (course / "01_first_call.ipynb").read_bytes() == b"my work"
 
 
-def test_ask(installed, server):  # noqa: F811
+def test_ask(installed, server):
     recorded = installed.run("skillkit", "ask", "商品 A0045 现在还剩几件？", PYTHONUTF8="1")
     assert re.search(r"Result +37", recorded)
     assert "recorded" in recorded

@@ -107,3 +107,18 @@ def test_an_interrupt_does_not_wait_for_parallel_reads_or_start_more():
     release.set()
     assert [call.check for call in interrupt.value.run.calls[:3]] == ["timeout"] * 3
     assert [call.attempts for call in interrupt.value.run.calls] == [1, 1, 1, 0, 0]
+
+
+def test_an_async_skill_may_run_an_agent_that_has_async_skills():
+    @skill(timeout=2)
+    async def inner() -> int:
+        """Give a number."""
+        return 7
+
+    @skill(timeout=5)
+    async def outer() -> int:
+        """Ask another agent."""
+        return Agent([inner], scripted(calls(("inner", {})), "done")).run("Go").calls[0].result
+
+    run = Agent([outer], scripted(calls(("outer", {})), "done")).run("Go")
+    assert run.calls[0].result == 7

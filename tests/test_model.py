@@ -1,6 +1,5 @@
 """Sending requests, and what is said when a scripted server fails."""
 
-# ruff: noqa: F811  (fixtures are imported by name)
 import gzip
 import threading
 import traceback
@@ -14,8 +13,9 @@ from skillkit.ask import network
 from skillkit.ask.model import Model
 from skillkit.errors import ModelError
 from skillkit.testing import calls, respond
-from tests.loopback import ASK, KEY, ask, env_file, server  # noqa: F401
+from tests.loopback import ASK, KEY, ask
 
+pytestmark = pytest.mark.usefixtures("env_file")
 NO_RETRY = {"x-should-retry": "false"}
 
 

@@ -1,6 +1,5 @@
 """Each provider's documented rules, checked on what a loopback server receives."""
 
-# ruff: noqa: F811  (fixtures are imported by name)
 import copy
 import re
 
@@ -8,8 +7,9 @@ import pytest
 
 from skillkit.ask.model import Model
 from skillkit.errors import ModelError
-from tests.loopback import ask, env_file, server  # noqa: F401
+from tests.loopback import ask
 
+pytestmark = pytest.mark.usefixtures("env_file")
 TOOLS = [{"type": "function", "function": {"name": name}} for name in ("a", "b")]
 NAMED = {"type": "function", "function": {"name": "b"}}
 SIGNED = {"google": {"thought_signature": "abc"}}

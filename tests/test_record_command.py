@@ -1,6 +1,5 @@
 """`skillkit record` and nbval, in real kernels, against a scripted server."""
 
-# ruff: noqa: F811  (fixtures are imported by name)
 import subprocess
 import sys
 from argparse import Namespace
@@ -12,10 +11,12 @@ import pytest
 
 from skillkit.ask.recordings import Recording
 from skillkit.cli import record
-from tests.loopback import KEY, env_file, server  # noqa: F401
+from tests.loopback import KEY
 
 START = """from skillkit.ask.model import Model
 from skillkit.ask.recordings import replay
+
+pytestmark = pytest.mark.usefixtures("env_file")
 model = Model()
 replay({!r})
 def ask(text):

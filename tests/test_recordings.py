@@ -1,6 +1,5 @@
 """Recording and replaying requests, against a scripted server."""
 
-# ruff: noqa: F811  (fixtures are imported by name)
 import json
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,8 +13,9 @@ from skillkit.ask.playback import digest
 from skillkit.ask.recordings import replay
 from skillkit.errors import DefinitionError, ModelError
 from skillkit.testing import respond, scripted
-from tests.loopback import ASK, KEY, ask, env_file, server  # noqa: F401
+from tests.loopback import ASK, KEY, ask
 
+pytestmark = pytest.mark.usefixtures("env_file")
 FILE = Path("recordings", "test.json")
 
 

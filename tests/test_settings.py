@@ -1,6 +1,5 @@
 """Which endpoint a Model names, and which key goes with it. Nothing is sent to a provider."""
 
-# ruff: noqa: F811  (fixtures are imported by name)
 import os
 import pickle
 
@@ -9,8 +8,9 @@ import pytest
 from skillkit.ask.model import Model
 from skillkit.ask.providers import PROVIDERS
 from skillkit.errors import DefinitionError, ModelError
-from tests.loopback import KEY, ask, env_file, server  # noqa: F401
+from tests.loopback import KEY, ask
 
+pytestmark = pytest.mark.usefixtures("env_file")
 CLEAN = f"SKILLKIT_MODEL=deepseek\nDEEPSEEK_API_KEY={KEY}\n"
 
 

@@ -10,7 +10,7 @@ from skillkit.errors import DefinitionError
 
 NOWHERE = "http://in-process.invalid/v1"  # for requests that never reach a network
 MODEL, BASE_URL, API_KEY = "SKILLKIT_MODEL", "SKILLKIT_BASE_URL", "SKILLKIT_API_KEY"
-PLAIN = Provider()
+PLAIN, BUILT_IN = Provider(), Provider(stream_usage=True)
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Endpoint:
 
     @property
     def provider(self) -> Provider:
-        return PROVIDERS.get(self.preset, PLAIN)
+        return BUILT_IN if self.built_in else PROVIDERS.get(self.preset, PLAIN)
 
     @property
     def label(self) -> str:

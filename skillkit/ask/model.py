@@ -93,9 +93,7 @@ class Model:
         body = {"model": endpoint.name, **self.options, **request}
         if not body.get("tools"):
             body.pop("parallel_tool_calls", None)  # an error when there are no tools
-        if endpoint.built_in and body.get("stream"):
-            body.setdefault("stream_options", {"include_usage": True})
-        return rules.fit(body, endpoint.provider) if endpoint.preset else body
+        return rules.fit(body, endpoint.provider) if endpoint.preset or endpoint.built_in else body
 
     def complete(self, body: Json) -> Json:
         """Send a prepared request, and return the response."""

@@ -5,7 +5,7 @@ import re
 
 from skillkit.ask.providers import Provider
 from skillkit.errors import ModelError
-from skillkit.record import Json
+from skillkit.record import Json, safe_name
 
 MESSAGE_FIELDS = ("role", "content", "name", "tool_calls", "tool_call_id", "function_call")
 CALL_FIELDS = ("id", "type", "function")
@@ -67,8 +67,7 @@ def _message(message: Json, provider: Provider) -> Json:
 
 
 def _call(call: Json, provider: Provider) -> Json:
-    # Names are checked in the history too, and a model may have made this one up.
-    name = re.sub(r"[^A-Za-z0-9_-]", "_", call["function"]["name"])[:64] or "unknown"
+    name = safe_name(call["function"]["name"])
     changed = {"id": _id(call["id"], provider), "function": call["function"] | {"name": name}}
     return _only(call, CALL_FIELDS, provider) | changed
 

@@ -19,6 +19,8 @@ T = TypeVar("T")
 PAUSE = 0.1  # seconds; short waits let a stop, and Ctrl-C on Windows, get through
 MAX_YIELDS = 1000
 TOO_MANY_YIELDS = f"(stopped after {MAX_YIELDS} items)"
+# An async skill that calls `Agent.run` holds up its loop, so the inner run's skills get another.
+_nesting = contextvars.ContextVar("nesting", default=0)
 
 
 class GaveUp(Exception):
@@ -42,7 +44,8 @@ def run_bounded(
     import asyncio
 
     try:
-        running = asyncio.run_coroutine_threadsafe(_finish(result), loop or _background_loop())
+        home = loop or _background_loop(_nesting.get())
+        running = asyncio.run_coroutine_threadsafe(_finish(result), home)
         return _wait(running, deadline, stop)
     except GaveUp:
         if loop is None:
@@ -87,6 +90,7 @@ def _collect(result: Any) -> Any:
 
 
 async def _finish(result: Any) -> Any:
+    _nesting.set(_nesting.get() + 1)
     try:
         while inspect.isawaitable(result):
             result = await result
@@ -111,7 +115,7 @@ def _call_elsewhere(function: Callable[[], Any], _attempt: str) -> Any:
 
 
 @cache
-def _background_loop() -> "AbstractEventLoop":
+def _background_loop(_depth: int) -> "AbstractEventLoop":
     """One lasting loop, so that an async client opened in one call still works in the next."""
     import asyncio
 
@@ -123,6 +127,6 @@ def _background_loop() -> "AbstractEventLoop":
 def _leave_loop_if_blocked() -> None:
     """An async skill that blocks instead of awaiting would hold up every later one."""
     answered = threading.Event()
-    _background_loop().call_soon_threadsafe(answered.set)
+    _background_loop(_nesting.get()).call_soon_threadsafe(answered.set)
     if not answered.wait(0.5):
         _background_loop.cache_clear()

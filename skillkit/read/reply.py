@@ -9,7 +9,7 @@ from typing import Any
 
 from skillkit.errors import ModelError
 from skillkit.read.calls import MAX_CALLS, make_call, refuse
-from skillkit.record import Call, Json
+from skillkit.record import Call, Json, safe_name
 
 MAX_CHARACTERS = 1_000_000
 # Any other reason, such as "length", means that the model had more to write.
@@ -77,7 +77,7 @@ def as_message(reply: Reply) -> Json:
                 "id": call.id,
                 "type": "function",
                 "function": {
-                    "name": re.sub(r"[^A-Za-z0-9_-]", "_", call.name[:64]) or "unknown",
+                    "name": safe_name(call.name),
                     "arguments": json.dumps(call.arguments, ensure_ascii=False),
                 },
                 **call.echo,

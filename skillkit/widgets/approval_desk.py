@@ -36,8 +36,7 @@ class ApprovalDesk(Panel):
 
     def ask(self) -> None:
         self.run = self.undecided = None
-        if not (question := self.question.value.strip()):
-            self.screen.show(tr("Type a question first."))
+        if not (question := self.typed(self.question)):
             return
         self.screen.show()
         self.run = self.agent.run(question, caller=self.callers[self.caller.value])

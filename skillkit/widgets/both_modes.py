@@ -25,9 +25,7 @@ class BothModes(Panel):
         self.do(self.ask)
 
     def ask(self) -> None:
-        question = self.question.value.strip()
-        if not question:
-            self.screen.show(tr("Type a question first."))
+        if not (question := self.typed(self.question)):
             return
         self.screen.show()
         runs: list[Run] = []

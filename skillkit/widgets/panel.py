@@ -88,6 +88,13 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         line.on_msg(received)
         return line
 
+    def typed(self, line: Any) -> str:
+        """What stands in a line. If nothing does, the screen asks for it."""
+        text: str = line.value.strip()
+        if not text:
+            self.screen.show(tr("Type a question first."))
+        return text
+
     def area(self, label: str, value: str, rows: int = 8) -> Any:
         """Several lines of text or code."""
         layout = {"flex": "1 1 auto", "width": "auto"}

@@ -41,8 +41,7 @@ class ReplyReader(Panel):
         self.watch(self.read, self.reply)
 
     def ask(self) -> None:
-        if not self.question.value.strip():
-            self.screen.show(tr("Type a question first."))
+        if not self.typed(self.question):
             return
         system = {"role": "system", "content": self.prompt.value}
         user = {"role": "user", "content": self.question.value}

@@ -46,8 +46,7 @@ class RouteMap(Panel):
 
     def route(self) -> list[Skill]:
         self.reply.show()
-        if not (question := self.question.value.strip()):
-            self.screen.show(tr("Type a question first."))
+        if not (question := self.typed(self.question)):
             return []
         router = self.router()
         chosen = router.select(question, self.count.value)

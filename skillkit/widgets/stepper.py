@@ -34,8 +34,7 @@ class Stepper(Panel):
         self.place.value = start
 
     def ask(self) -> None:
-        if not (question := self.question.value.strip()):
-            self.screen.show(tr("Type a question first."))
+        if not (question := self.typed(self.question)):
             return
         run = self.agent.run(question)
         self.place.value = 1

@@ -23,9 +23,7 @@ class WithAndWithout(Panel):
         self.do(self.ask)
 
     def ask(self) -> None:
-        question = self.question.value.strip()
-        if not question:
-            self.screen.show(tr("Type a question first."))
+        if not (question := self.typed(self.question)):
             return
         self.screen.show()
         bare = _column(tr("Without skills"), self.bare.run(question))

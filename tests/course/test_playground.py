@@ -20,8 +20,8 @@ from skillkit.views.html import Html
 from skillkit.widgets.chat import Chat
 from skillkit.widgets.picture import picture
 from tests.course.saved import Saved, output_text
-from tests.loopback import env_file, server  # noqa: F401
 
+pytestmark = pytest.mark.usefixtures("env_file")
 STOCK = calls(("get_inventory", {"product_id": "A0045"}))
 GREET = 'def greet(name: str) -> str:\n    """Greet a person."""\n    return "{} " + name\n'
 
@@ -110,7 +110,7 @@ def test_the_switches_and_settings_shape_the_next_request():
     assert "no longer sees this reply" in shown(chat.turns.children[0])
 
 
-def test_the_picker_takes_a_name_and_a_key_that_was_just_added(env_file):  # noqa: F811
+def test_the_picker_takes_a_name_and_a_key_that_was_just_added(env_file):
     chat = Chat(model=scripted("Hi"))
     chat.settings.provider.value = "deepseek"
     assert chat.agent.model.name == chat.settings.name.placeholder
@@ -208,7 +208,7 @@ def test_leaving_an_approval_runs_nothing(label, order):
     assert (order.done, chat.runs[-1].answer) == ([], "Hi")
 
 
-def test_a_failed_request_is_shown_and_can_be_asked_again(server):  # noqa: F811
+def test_a_failed_request_is_shown_and_can_be_asked_again(server):
     server.reply = lambda _: httpx2.Response(404, json={"error": {"message": "No such model"}})
     chat = Chat(EXAMPLES, "Hello", Model("other", base_url=server.url))
     assert 'role="alert"' in chat.turn.value and "No such model" in shown(chat.turns)
@@ -307,7 +307,7 @@ def test_the_recorded_turn_finds_none_in_stock():
 
 
 @pytest.mark.browser
-def test_a_whole_conversation_in_the_browser(lab, server, release):  # noqa: F811
+def test_a_whole_conversation_in_the_browser(lab, server, release):
     def reply(request):
         last = request["messages"][-1]
         if last["role"] in ("tool", "function"):

@@ -10,8 +10,8 @@ from skillkit.cli.lab import copy_course
 from skillkit.notebooks import execute
 from tests.course.other_models import eager, talker
 from tests.course.saved import LESSONS, WITH_CODE, Saved, output_text
-from tests.loopback import env_file, server  # noqa: F401
 
+pytestmark = pytest.mark.usefixtures("env_file")
 CHECK = re.compile(r"^(lesson\d\d)\.(\w+)\.check\(.*\)\Z", re.MULTILINE)
 
 
@@ -53,7 +53,7 @@ def test_only_the_solution_passes_each_exercise(name, tmp_path):
 
 @pytest.mark.parametrize("reply", [talker, eager])
 @pytest.mark.parametrize("name", WITH_CODE)
-def test_it_runs_to_the_end_on_another_model(name, reply, server, tmp_path):  # noqa: F811
+def test_it_runs_to_the_end_on_another_model(name, reply, server, tmp_path):
     server.reply = reply
     settings = {"SKILLKIT_MODEL": "other", "SKILLKIT_BASE_URL": server.url}
     done = run(Saved(name).notebook, tmp_path, SKILLKIT_RECORDINGS="off", **settings)
