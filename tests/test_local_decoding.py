@@ -1,23 +1,30 @@
 """The built-in model's decoder, driven by scripted token chances in place of the model."""
 
 import json
+import os
 import random
 import re
+import time
 from contextlib import suppress
+from datetime import date
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import validate
 
+from skillkit import Agent, skill
 from skillkit.ask import modes
 from skillkit.examples import EXAMPLES
-from skillkit.local import prompt
+from skillkit.local import listing, prompt
+from skillkit.local.dates import days_in
 from skillkit.local.decide import Decider, Move
 from skillkit.local.pen import OutOfTokens, Token
 from skillkit.local.prompt_mode import as_native
+from skillkit.local.report import left_out
 from skillkit.local.request import normalize
 from skillkit.local.support import Evidence
+from skillkit.testing import calls, scripted
 
 FUNCTIONS = [skill.definition["function"] for skill in EXAMPLES]
 MULTIPLY = ("calculator", {"num1": 3.14, "operation": "mul", "num2": 50})
@@ -188,7 +195,7 @@ def test_every_mode_gives_the_model_the_same_prompt(mode):
         request = normalize(modes.MODES[mode](messages, EXAMPLES, "calculator"))
         request = as_native(request) or request
         functions = [tool["function"] for tool in request["tools"]]
-        text = prompt.render(request["messages"], functions, ["calculator"], "Go on.")
+        text = prompt.render(request["messages"], json.dumps(functions), "", "Go on.")
         return text, request["tool_choice"]
 
     assert rendered(mode) == rendered("native")
@@ -197,3 +204,207 @@ def test_every_mode_gives_the_model_the_same_prompt(mode):
 def test_a_prompt_written_by_hand_is_left_alone():
     system = {"role": "system", "content": f"Your tools: <tools>{json.dumps(FUNCTIONS)}</tools>"}
     assert as_native({"messages": [system, {"role": "user", "content": "A0045?"}]}) is None
+
+
+def function(name, about="", **required):
+    kinds = {str: "string", float: "number", list: "array"}
+    properties = {key: {"type": kinds[kind]} for key, kind in required.items()}
+    schema = {"type": "object", "properties": properties, "required": list(required)}
+    return {"name": name, "description": about, "parameters": schema}
+
+
+def torn(liked, other, share=0.05):
+    """A scripted model that prefers one call, and gives another a small chance."""
+    texts = [f"<tool_call>{json.dumps([{'name': n, 'arguments': a}])}" for n, a in (liked, other)]
+
+    def predict(text, ids):
+        written = text.rpartition(prompt.ASSISTANT)[2]
+        first, second = (wanting(call)(text, ids)[0] for call in (liked, other))
+        if not texts[0].startswith(written):
+            return [second]
+        if first == second or not texts[1].startswith(written):
+            return [first]
+        return [first._replace(chance=1 - share), second._replace(chance=share)]
+
+    return predict
+
+
+ORDERS = [
+    function("get_order", "Find one order.", order_id=str),
+    function("cancel_order", "Cancel an order.", order_id=str),
+]
+LOOK, CANCEL = ("get_order", {"order_id": "O12"}), ("cancel_order", {"order_id": "O12"})
+
+
+@pytest.mark.parametrize(
+    ("question", "sent"),
+    [("Where is order O12?", False), ("Look at O12 and cancel it.", True), ("查 O12 并取消", True)],
+)
+def test_a_write_follows_a_result_only_if_it_was_asked_for(question, sent):
+    move = decide(question, wanting(CANCEL), functions=ORDERS, after=[(LOOK, "paid")])
+    assert move.calls == ([CANCEL] if sent else [])
+
+
+def test_a_write_that_nobody_named_is_no_second_choice():
+    unsure = ("get_order", {"order_id": "zz"})
+    predict = torn(unsure, CANCEL)
+
+    def doubtful(text, ids):
+        return [t._replace(chance=0.3) if t.text == b"z" else t for t in predict(text, ids)]
+
+    assert decide("What about O12?", doubtful, functions=ORDERS) == Move(missing=["order_id"])
+
+
+def arithmetic(num1, operation, num2):
+    return ("calculator", {"num1": num1, "operation": operation, "num2": num2})
+
+
+@pytest.mark.parametrize(("question", "sent"), [("3 × 7?", False), ("3 × 7 × 5?", True)])
+def test_a_result_goes_back_into_its_function_only_with_a_new_number(question, sent):
+    again = arithmetic(21, "mul", 5 if sent else 7)
+    move = decide(question, wanting(again), after=[(arithmetic(3, "mul", 7), "21.0")])
+    assert move.calls == ([again] if sent else [])
+
+
+@pytest.mark.parametrize(
+    ("question", "waits"),
+    [
+        ("Add 3 and 4, then multiply that by 5.", True),
+        ("(3 + 4) × 5", True),
+        ("3 加 4，再乘 5", True),
+        ("Add 3 and 4, and multiply 3 by 5.", False),
+    ],
+)
+def test_arithmetic_on_a_result_waits_for_it(question, waits):
+    both = [arithmetic(3, "add", 4), arithmetic(3, "mul", 5)]
+    assert decide(question, wanting(*both)).calls == (both[:1] if waits else both)
+
+
+def test_an_address_is_looked_up_before_it_serves_as_an_id():
+    functions = [
+        function("get_balance", "Get a balance.", customer_id=str),
+        function("find_customer", "Find a customer's id.", email=str),
+    ]
+    rash, lookup = (
+        ("get_balance", {"customer_id": "a@b.cn"}),
+        ("find_customer", {"email": "a@b.cn"}),
+    )
+    question = "Balance of a@b.cn?"
+    assert decide(question, torn(rash, lookup, 0.001), functions=functions).calls == [lookup]
+    assert decide(question, wanting(lookup, rash), functions=functions).calls == [lookup]
+
+
+def test_the_users_number_is_not_changed_to_get_past_an_error():
+    failed = [(arithmetic(10, "div", 0), '{"error": "Division by zero is undefined."}')]
+    assert decide("10 / 0?", wanting(arithmetic(10, "div", 1)), after=failed) == Move()
+
+
+@pytest.mark.parametrize(
+    ("name", "level", "sent"), [("dim", 0.4, True), ("dim", 1, False), ("get_level", 1, True)]
+)
+def test_a_refused_number_may_be_rescaled_but_only_a_lookup_is_clamped(name, level, sent):
+    failed = [((name, {"level": 40}), '{"error": "level must be at most 1."}')]
+    call, functions = (name, {"level": level}), [function(name, level=float)]
+    move = decide("40%", wanting(call), functions=functions, after=failed)
+    assert move.calls == ([call] if sent else [])
+
+
+def test_a_write_that_timed_out_is_not_sent_again_under_another_spelling():
+    @skill(timeout=0.01)
+    def pay(to: str) -> None:
+        """Pay someone."""
+        time.sleep(0.2)
+
+    first = ("pay", {"to": "Ana"})
+    told = Agent([pay], scripted(calls(first), "")).run("Pay Ana").messages[2]["content"]
+    functions, again = [pay.definition["function"]], wanting(("pay", {"to": "ana"}))
+    assert decide("Pay Ana", again, functions=functions, after=[(first, told)]) == Move()
+
+
+def test_a_name_that_was_said_once_fills_one_parameter():
+    call, functions = ("f", {"a": "Xian", "b": "Xian"}), [function("f", a=str, b=str)]
+    assert len(decide("To Xian", wanting(call), functions=functions).missing) == 1
+    assert decide("Xian to Xian", wanting(call), functions=functions).calls == [call]
+
+
+def test_a_list_loses_the_items_that_the_model_added():
+    predict = wanting(("f", {"items": ["pasta", "zz", "cheese"]}))
+
+    def doubtful(text, ids):
+        return [t._replace(chance=0.5) if t.text == b"z" else t for t in predict(text, ids)]
+
+    move = decide("pasta with cheese", doubtful, functions=[function("f", items=list)])
+    assert move.calls == [("f", {"items": ["pasta", "cheese"]})]
+
+
+@pytest.mark.parametrize(
+    ("said", "day"),
+    [
+        ("June 3", "2026-06-03"),
+        ("the 3rd of Sept", "2026-09-03"),
+        ("12月25日", "2026-12-25"),
+        ("tomorrow", "2026-05-09"),
+        ("后天", "2026-05-10"),
+        ("25.12.2026", "2026-12-25"),
+    ],
+)
+def test_the_day_that_was_named_beats_todays_date(said, day):
+    today, named = ("f", {"day": "2026-05-08"}), ("f", {"day": day})
+    messages = [
+        {"role": "system", "content": "Today is 2026-05-08."},
+        {"role": "user", "content": f"Go on {said}"},
+    ]
+    decider = Decider(torn(today, named), messages, [function("f", day=str)], 500)
+    assert decider.decide(False).calls == [named]
+
+
+def test_a_day_that_takes_counting_is_asked_for_and_not_taken_as_today():
+    question, today = "Today is 2026-05-08. Go next Monday.", wanting(("f", {"day": "2026-05-08"}))
+    assert decide(question, today, functions=[function("f", day=str)]) == Move(missing=["day"])
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.dates(date(1000, 1, 1)), st.text(max_size=20))
+def test_a_written_day_is_found_whatever_stands_before_it(day, noise):
+    for written in (f"{day:%B} {day.day}", f"{day.day} {day:%b}", f"{day.month}月{day.day}号", day):
+        found = [each for each, _ in days_in(f"{noise}, {written}", date.max)]
+        assert f"{day:%m-%d}" in found
+
+
+@pytest.mark.parametrize(
+    ("answer", "result", "added"),
+    [
+        ("It is 1,517.", "1517.0", ""),
+        ("It is 1570.", "1517.0", ' f("A7") = 1517.0.'),
+        ("There are 3.", '{"id": "B-118", "copies": 3}', ""),
+        ("A7 is there.", '{"id": "A7", "copies": 3}', ' f("A7") = {"id": "A7", "copies": 3}.'),
+        ("It failed.", '{"error": "Status 500"}', ""),
+        ("Many.", str(list(range(100))), ""),
+    ],
+)
+def test_a_result_that_the_answer_left_out_is_added(answer, result, added):
+    call = {"name": "f", "arguments": '{"x": "A7"}'}
+    assert left_out(answer, "A7?", [(call, result)]) == added
+
+
+def test_the_listing_keeps_what_a_value_needs_and_drops_the_rest():
+    needed = {"city": {"type": "string", "description": "The name of the city."}}
+    days = {"type": "integer", "maximum": 7, "description": "How far ahead. Default is 3."}
+    assert listing.describe(one(needed, days=days)[0]).splitlines()[1:] == [
+        "- city (str)",
+        "- days (int, optional, up to 7): How far ahead",
+    ]
+
+
+def test_a_long_listing_stays_cached_when_a_function_is_chosen():
+    about = {"type": "string", "description": "Some lengthy remark. " * 20}
+    functions = [one({"x": about})[0] | {"name": name} for name in "abcde"]
+    prompts, predict = [], wanting(("c", {"x": "Oslo"}))
+
+    def watching(text, ids):
+        prompts.append(text)
+        return predict(text, ids)
+
+    assert decide("Oslo", watching, functions=functions).calls == [("c", {"x": "Oslo"})]
+    assert '{"name": "e"' in os.path.commonprefix(prompts)
+    assert (prompts[0].count("- x (str)"), prompts[-1].count("- x (str)")) == (0, 1)

@@ -1,12 +1,14 @@
 """Decode calls that always fit their schemas: the model makes the choices, we write the JSON."""
 
 import json
+import math
 from functools import partial
 from typing import Any
 
 from skillkit.local.judge import OPTIONAL, Argument, Judge, is_guess
 from skillkit.local.pen import OutOfTokens, Pen
 from skillkit.local.schema import as_json, fields, variants
+from skillkit.local.steer import Steer
 from skillkit.record import Json
 
 DEEPEST = 12
@@ -24,8 +26,8 @@ STARTS = {
 class ArgumentWriter:
     """Writes the arguments of one call."""
 
-    def __init__(self, pen: Pen, judge: Judge, parameters: Json) -> None:
-        self.pen, self.judge, self.root = pen, judge, parameters
+    def __init__(self, pen: Pen, judge: Judge, steer: Steer, parameters: Json) -> None:
+        self.pen, self.judge, self.steer, self.root = pen, judge, steer, parameters
 
     def object(self, schema: Json, depth: int = 0, may_guess: bool = True) -> dict[str, Argument]:
         pen, written = self.pen, dict[str, Argument]()
@@ -44,7 +46,7 @@ class ArgumentWriter:
         while is_open and self.more(bool(written)) > 0.5:
             pen.write(', "' if written else '"')
             start = len(pen.text) - 1
-            pen.string(partial(self.judge.favour, {}))
+            pen.string(partial(self.steer.token, {}))
             key, pen.text = json.loads(pen.text[start:]), pen.text[: start + 1]
             written[key] = self.argument(key, schema.get("additionalProperties"), depth)
         pen.write("}")
@@ -79,15 +81,19 @@ class ArgumentWriter:
         return {}
 
     def argument(self, key: str, schema: Any, depth: int) -> Argument:
+        self.pen.write(as_json(key)[1:] + ":")
+        return self.assessed(key, schema, depth)
+
+    def assessed(self, key: str, schema: Any, depth: int) -> Argument:
         pen, outer = self.pen, self.pen.confidence
-        pen.write(as_json(key)[1:] + ":")
         start, pen.confidence = len(pen.text), 1.0
-        self.value(schema, depth + 1)
+        self.value(key, schema, depth + 1)
         argument = self.judge.assess(key, json.loads(pen.text[start:]), pen.confidence)
         pen.confidence *= outer
+        self.steer.used(argument.value)
         return argument
 
-    def value(self, schema: Any, depth: int) -> None:
+    def value(self, key: str, schema: Any, depth: int) -> None:
         if depth > DEEPEST:
             raise OutOfTokens
         pen, forms = self.pen, variants(schema, self.root)
@@ -103,9 +109,9 @@ class ArgumentWriter:
         elif kind == "string":
             pen.next()  # the opening quote may share a token with the first character
             pen.write(space + '"')
-            pen.string(partial(self.judge.favour, form))
+            pen.string(partial(self.steer.token, form))
         elif kind in ("number", "integer"):
-            pen.number(space, whole=kind == "integer")
+            pen.number(space, kind == "integer", partial(self.steer.digit, key))
         else:
             pen.choose([space + word for word in STARTS[form["type"]]])
 
@@ -131,11 +137,18 @@ class ArgumentWriter:
         least, most = schema.get("minItems", 0), schema.get("maxItems", 1000)
         pen.next()
         pen.write(space + "[")
+        opened, outer, items = pen.text, pen.confidence, list[Argument]()
         for count in range(most):
             if count >= least and (pen.comma() < 0.5 if count else pen.wants("]") > 0.5):
                 break
             pen.write("," if count else "")
-            self.value(slots[count] if count < len(slots) else schema.get("items"), depth + 1)
+            items.append(
+                self.assessed("", slots[count] if slots[count:] else schema.get("items"), depth)
+            )
+        kept = items if slots else self.judge.trusted(items)
+        if least <= len(kept) < len(items):
+            pen.text = opened + as_json([item.value for item in kept])[1:-1]
+            pen.confidence = outer * math.prod(item.confidence for item in kept)
         pen.write("]")
 
 

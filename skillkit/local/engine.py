@@ -91,7 +91,7 @@ def settings(xllamacpp: Any, path: Path, key: str) -> Any:
     params.cors_origins = "localhost"
 
     params.n_ctx, params.n_parallel = CONTEXT, 1
-    params.n_batch = params.n_ubatch = 128  # a request can be stopped between batches
+    params.n_batch = params.n_ubatch = 256  # a request can be stopped between batches
     params.cache_ram_mib = 300  # keeps our fixed prefix while another prompt has its turn
     params.sleep_idle_seconds = IDLE_SECONDS
     # The weights are repacked for the CPU as they load: a mapped file would be a second copy.

@@ -1,8 +1,11 @@
 """Judge the values in a drafted call: which the user gave, and which the model made up."""
 
 import re
+from itertools import combinations
 from typing import Any, NamedTuple
 
+from skillkit.local import dates
+from skillkit.local.ledger import Ledger
 from skillkit.local.schema import as_json
 from skillkit.local.support import Evidence, figures
 from skillkit.record import Json
@@ -12,13 +15,9 @@ OPTIONAL = 0.15  # an optional argument is tried
 SURE = 0.65  # it is kept, though the conversation doesn't spell its value
 INFERRED = 0.7  # a required value that nobody gave counts as inferred, and not as guessed
 CHOSEN = 0.5  # the same, if the value is one of an enum's
+COUNTED = 0.3  # an optional number is kept, since its digits may match another by chance
+ITEM = 0.9  # an item that nobody gave stays in a list with items that the user gave
 ECHOED = 0.95  # the same, if the value is an example from the schema
-
-# What a token's chance is multiplied by, if it...
-COPYING = 4  # spells a word as the conversation does
-REPEATING = 0.1  # spells a refused value again
-SECOND_PART = 30  # is the comma, where the description shows values like "Paris, France"
-TWO_PARTS = re.compile(r"""(?:['"]|e\.g\.,? |such as |like )[A-Z][\w ]+, [A-Z][\w ]*(?:['".)]|$)""")
 
 
 class Argument(NamedTuple):
@@ -28,39 +27,44 @@ class Argument(NamedTuple):
 
 
 class Judge:
-    """The judge of one call. `earlier` holds the arguments of this function's earlier calls."""
+    """The judge of one call of the named function."""
 
-    def __init__(self, evidence: Evidence, errors: str, earlier: list[Json]) -> None:
-        self.evidence, self.errors = evidence, errors
-        # An error that quotes a value says "not found". One that doesn't, "write it another way".
-        self.misspelt = [
-            value
-            for arguments in earlier
-            for key, value in arguments.items()
-            if errors and isinstance(value, str) and value not in errors
-            if key in errors or len(arguments) == 1
-        ]
-
-    def favour(self, schema: Json, so_far: str, token: str) -> float:
-        if any(old.startswith(so_far + token) for old in self.misspelt):
-            return REPEATING
-        if token == "," and "," not in so_far and TWO_PARTS.search(schema.get("description", "")):
-            return SECOND_PART
-        is_in_word = token.isalpha() and (so_far[-1:].isalpha() or not so_far)
-        return COPYING if is_in_word and self.evidence.quotes(so_far + token) else 1.0
+    def __init__(self, evidence: Evidence, ledger: Ledger, name: str) -> None:
+        self.evidence, self.ledger, self.errors = evidence, ledger, ledger.errors
+        self.misspelt = [value for _, value in ledger.refused(name) if isinstance(value, str)]
 
     def assess(self, key: str, value: Any, confidence: float) -> Argument:
         supported = self.evidence.supports(value, key)
         if type(value) is int and not supported and self.evidence.quotes(f"{value}."):
             confidence = 0.0  # the schema wanted a whole number, and cut off what the user said
+        if isinstance(value, str) and dates.ISO_DATE.match(value):
+            is_counted = dates.COUNTED.search(self.ledger.question.text)
+            if value[:10].endswith(tuple(self.ledger.days)):
+                supported, confidence = True, 1.0
+            elif is_counted and value[:10] == str(self.ledger.today):
+                supported, confidence = False, 0.0  # today's date, for a day that it can't count
         return Argument(value, supported, confidence)
+
+    def trusted(self, items: list[Argument]) -> list[Argument]:
+        """A list without the items that the model added to the user's."""
+        if self.evidence.foreign or not any(item.supported for item in items):
+            return items
+        return [i for i in items if i.supported or i.confidence > ITEM or type(i.value) is not str]
 
     def guesses(self, arguments: dict[str, Argument], required: Json) -> list[str]:
         """The parameters whose values must not be sent."""
-        kept = numbers_in(as_json([argument.value for argument in arguments.values()]))
-        if self.misspelt and not any(numbers_in(old) <= kept for old in self.misspelt):
+        kept = digit_groups(as_json([argument.value for argument in arguments.values()]))
+        kept |= {str(int(hour) - 12) for hour in kept if len(hour) == 2}  # 18:30 is 6:30 pm
+        if self.misspelt and not any(digit_groups(old) <= kept for old in self.misspelt):
             return list(arguments)  # another form of a value is fine, another value is not
-        return [key for key in required if is_guess(arguments[key], as_json(required[key]))]
+        guessed = [key for key in required if is_guess(arguments[key], as_json(required[key]))]
+        # A name that was said once fills one parameter: "to Shanghai" doesn't say from where.
+        names = [key for key in required if str(arguments[key].value)[:1].isalpha()]
+        for pair in combinations(names, 2):
+            first, second = (arguments[key].value for key in pair)
+            if first == second and type(first) is str and self.evidence.count(first) == 1:
+                guessed.append(min(pair, key=lambda key: arguments[key].confidence))
+        return list(dict.fromkeys(guessed))
 
     def is_named(self, form: Json, written: dict[str, Argument]) -> bool:
         """Whether the conversation names a member of this enum that no argument has taken."""
@@ -85,12 +89,14 @@ class Judge:
     ) -> bool:
         """Whether an optional argument, which the model opened with this chance, stays."""
         value = argument.value
-        if value in (None, "", [], {}):
+        if value in (None, "", [], {}) or (value == "default" and "enum" not in form):
             return False
         if key in self.errors:
             return True
         if type(value) in (int, float) and value in [other.value for other in written.values()]:
             return chance > 0.95 or self.evidence.figures[figures(value)] > 1
+        if argument.supported and type(value) in (int, float):
+            return chance * argument.confidence > COUNTED
         if argument.supported:
             is_loose = isinstance(value, str) and not self.evidence.quotes(value)
             return not is_loose or chance * argument.confidence > OPTIONAL
@@ -110,5 +116,5 @@ def is_guess(argument: Argument, schema: str) -> bool:
     return not argument.supported and argument.confidence < least
 
 
-def numbers_in(text: str) -> set[str]:
+def digit_groups(text: str) -> set[str]:
     return {digits.lstrip("0") for digits in re.findall(r"\d+", text)}

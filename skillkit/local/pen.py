@@ -20,6 +20,7 @@ class Token(NamedTuple):
 # The likeliest tokens to follow a text and then some tokens, best first.
 Predict = Callable[[str, tuple[int, ...]], list[Token]]
 
+DIGITS = list("0123456789")
 STRING_PART = re.compile(rb'(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*')
 OPEN_ESCAPE = re.compile(rb"(\\(u[0-9a-fA-F]{0,3})?)?")
 
@@ -110,12 +111,12 @@ class Pen:
             for option in fitting:
                 odds[option] += chance / len(fitting)
 
-    def choose(self, options: list[str]) -> str:
+    def choose(self, options: list[str], favour: Callable[[str], float] = lambda _: 1) -> str:
         """Write the option that the model likes best."""
         best = options[0]
         if len(options) > 1:
             odds = self.odds(options)
-            best = max(odds, key=odds.__getitem__)
+            best = max(odds, key=lambda option: odds[option] * favour(option))
             self.confidence *= odds[best]
         self.write(best)
         return best
@@ -128,12 +129,13 @@ class Pen:
         start = len(self.text)
 
         def appeal(token: Token) -> float:
-            return token.chance * favour(self.text[start:], token.text.decode(errors="replace"))
+            text = (held + token.text).decode(errors="surrogateescape")
+            return token.chance * favour(self.text[start:], text)
 
         held, ids = b"", tuple[int, ...]()  # half a character or half an escape
         while True:
             offered = self.after(self.text, ids) if ids else self.next()
-            for token in offered if ids else sorted(offered, key=appeal, reverse=True):
+            for token in sorted(offered, key=appeal, reverse=True):
                 data = held + token.text
                 end = STRING_PART.match(data).end()  # type: ignore[union-attr]
                 closes = data[end : end + 1] == b'"'
@@ -152,10 +154,11 @@ class Pen:
             else:
                 held, ids = data, (*ids, token.id)
 
-    def number(self, space: str, whole: bool) -> None:
-        """Write a JSON number."""
+    def number(self, space: str, whole: bool, favour: Callable[[str], float]) -> None:
+        """Write a JSON number. `favour` weighs its first digit."""
         self.write(space + ("-" if self.wants("-") > 0.5 else ""))
-        self._digits(leading=True)
+        if self.choose(DIGITS, favour) != "0":
+            self._more_digits()
         if not whole and self.wants(".") > 0.5:
             self.write(".")
             self._digits()
@@ -164,11 +167,13 @@ class Pen:
             self.write("-" if self.wants("-") > 0.5 else "")
             self._digits()
 
-    def _digits(self, leading: bool = False) -> None:
-        if self.choose(list("0123456789")) == "0" and leading:
-            return
-        while self.wants(*"0123456789") > 0.5:
-            self.choose(list("0123456789"))
+    def _digits(self) -> None:
+        self.choose(DIGITS)
+        self._more_digits()
+
+    def _more_digits(self) -> None:
+        while self.wants(*DIGITS) > 0.5:
+            self.choose(DIGITS)
 
 
 def _fitting(token: bytes, rests: dict[str, bytes]) -> list[str]:

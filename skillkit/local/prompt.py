@@ -1,21 +1,22 @@
-"""Write a conversation and its functions in few tokens, in the form that SmolLM2 was trained on."""
+"""Write a conversation in few tokens, in the form that SmolLM2 was trained on."""
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
-from typing import Any
 
-from skillkit.local.schema import as_json, fields, variants
+from skillkit.local.schema import as_json
 from skillkit.record import Json
+from skillkit.respond.messages import ERROR
 
 ASSISTANT = "<|im_start|>assistant\n"
 ASK_FOR = "Could you tell me the"
+FAILED = "That did not work, because"
 NEXT_STEP = "Make the next call if my question needs one. If not, answer it."
 MEND = "Make the call again, with the arguments changed as the error says."
 BRIEFLY = "(Reply in one short sentence.)"
 CONFESS = "Now tell me in a plain sentence what the results say, and what went wrong."
-REPORT = "Now answer my question in a plain sentence, with every result"
+REPORT = "Now answer my question in a plain sentence, with every result."
 OFFER = "You have access to the following tools:\n<tools>\n{listing}\n</tools>"
 
 # This comes first and never changes, so the engine reads it once. Without the example, the model
@@ -60,7 +61,6 @@ get_fare(12) = 2.5
 <|im_start|>assistant
 It costs 1.8 on line 3, and 2.5 from the zoo.<|im_end|>
 """
-SHORT_TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool"}
 
 
 def turn(role: str, text: str) -> str:
@@ -69,22 +69,45 @@ def turn(role: str, text: str) -> str:
     return f"<|im_start|>{role}\n{text}<|im_end|>\n"
 
 
-def render(messages: list[Json], functions: list[Json], detailed: Collection[str], ask: str) -> str:
-    """The prompt up to the assistant's turn. `ask` follows the results, if they come last."""
-    listing = "\n".join(describe(f, f["name"] in detailed) for f in functions)
+def render(messages: list[Json], listing: str, details: str, ask: str) -> str:
+    """The prompt up to the assistant's turn. `ask` follows the results, if they come last.
+
+    `details` change from one question to the next, so they come late, and the rest stays cached.
+    """
     instructions = [m["content"] for m in messages if m["role"] == "system"]
-    system = "\n\n".join([OFFER.format(listing=listing), *instructions])
-    return PRIMER + turn("system", system) + "".join(turns(messages, ask)) + ASSISTANT
+    system = turn("system", "\n\n".join([OFFER.format(listing=listing), *instructions]))
+    asked = last_question(messages)
+    past, present = turns(messages[:asked], ""), turns(messages[asked:], ask, messages)
+    chosen = turn("system", f"<tools>\n{details}\n</tools>") if details else ""
+    return "".join([PRIMER, system, *past, chosen, *present, ASSISTANT])
 
 
-def turns(messages: list[Json], ask: str) -> Iterator[str]:
-    calls = {c["id"]: c["function"] for m in messages for c in m.get("tool_calls") or ()}
+def last_question(messages: list[Json]) -> int:
+    return max((at for at, m in enumerate(messages) if m["role"] == "user"), default=0)
+
+
+def has_asked(messages: list[Json]) -> bool:
+    """Whether the latest question is the user's reply to a request for a value."""
+    return any(m["content"].startswith(ASK_FOR) for m in messages[: last_question(messages)][-1:])
+
+
+def wording(messages: list[Json]) -> str:
+    """The latest question, with the one that it completes."""
+    said = [messages[asked := last_question(messages)]["content"]]
+    while has_asked(messages):
+        asked = last_question(messages := messages[:asked])
+        said.append(messages[asked]["content"])
+    return "\n".join(reversed(said))
+
+
+def turns(messages: list[Json], ask: str, whole: Sequence[Json] = ()) -> Iterator[str]:
+    calls = {c["id"]: c["function"] for m in whole or messages for c in m.get("tool_calls") or ()}
     spoken = [message for message in messages if message["role"] != "system"]
     for role, group in groupby(spoken, key=lambda message: message["role"]):
         if role == "tool":  # given a turn each, the model reports only the last result
             results = list(group)
             lines = [result_line(calls[m["tool_call_id"]], m["content"]) for m in results]
-            closing = [ask] if results[-1] is spoken[-1] else []
+            closing = [ask] if ask and results[-1] is spoken[-1] else []
             yield turn("user", "\n".join(["Results:", *lines, *closing]))
         else:
             yield from (turn(role, m["content"] + written_calls(m)) for m in group)
@@ -104,7 +127,11 @@ def latest_results(messages: list[Json]) -> list[str]:
 
 
 def latest_errors(messages: list[Json]) -> str:
-    return "\n".join(text for text in latest_results(messages) if "error" in text[:20].lower())
+    return "\n".join(filter(is_error, latest_results(messages)))
+
+
+def is_error(result: str) -> bool:
+    return bool(ERROR.match(result) or re.match(r"\w*error\b", result, re.IGNORECASE))
 
 
 def arguments_of(function: Json) -> Json:
@@ -117,39 +144,3 @@ def arguments_of(function: Json) -> Json:
 def result_line(function: Json, result: str) -> str:
     values = ", ".join(as_json(value) for value in arguments_of(function).values())
     return f"{function['name']}({values}) = {result}"
-
-
-def describe(function: Json, detailed: bool) -> str:
-    """A function as a few lines, in under half the tokens of its JSON."""
-    root = function.get("parameters") or {}
-    about = " ".join((function.get("description") or "").split())
-    heading = as_json({"name": function["name"], "description": about})  # as a call will spell it
-    return "\n".join([heading, *(parameter_lines(root, root, "") if detailed else ())])
-
-
-def parameter_lines(schema: Json, root: Json, indent: str) -> Iterator[str]:
-    required, optional = fields(schema)
-    for key, field in (required | optional).items():
-        forms = variants(field, root)
-        kind = type_name(field, root) + (", optional" if key in optional else "")
-        about = " ".join(str(forms[0].get("description", "")).split())
-        about = re.sub(r"^(The|A|An) ", "", about).removesuffix(".")
-        yield f"{indent}- {key} ({kind}){': ' if about else ''}{about}"
-        for form in forms if len(indent) < 4 else ():
-            inner = variants(form["items"], root)[0] if "items" in form else form
-            yield from parameter_lines(inner, root, indent + "  ")
-
-
-def type_name(schema: Any, root: Json, depth: int = 0) -> str:
-    forms = [form for form in variants(schema, root) if form.get("type") != "null"]
-    if len(forms) > 4 or depth > 3:
-        return "any"
-    names = []
-    for form in forms:
-        if form.get("enum"):
-            names.append("|".join(str(member) for member in form["enum"]))
-        elif form["type"] == "array":
-            names.append(f"list of {type_name(form.get('items'), root, depth + 1)}")
-        else:
-            names.append(form.get("format") or SHORT_TYPES.get(form["type"], "dict"))
-    return " or ".join(names)

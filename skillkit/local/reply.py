@@ -1,12 +1,11 @@
 """The built-in model's reply to a request that involves functions, as a stream of chunks."""
 
 import math
-import re
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from functools import partial
 
-from skillkit.local import prompt
+from skillkit.local import prompt, report
 from skillkit.local.decide import MOST_CALLS, Decider, Move
 from skillkit.local.engine import Engine
 from skillkit.local.pen import OutOfTokens, Token
@@ -17,10 +16,10 @@ Chunks = Generator[Json, None, None]
 
 SAMPLING = ("temperature", "top_p", "seed", "stop", "frequency_penalty", "presence_penalty")
 NEWLINE = 198  # the token's id
-NUMBER = r"-?\d+(?:\.\d+)?"
-# Grammars, in llama.cpp's notation: the end of a question, and words with no call among them.
+# Grammars, in llama.cpp's notation: the end of a question, and text with no call among them.
 QUESTION = r'root ::= [^?.\n<]{0,80} "?"'
-WORDS = r'root ::= [^<\[{ \n] ([^<] | "<" [^t])*'
+REST = r'root ::= ([^<] | "<" [^t])*'
+WORDS = r'root ::= [^<\[{" \n] ([^<] | "<" [^t])*'
 
 
 def reply(engine: Engine, request: Json, as_text: bool = False) -> Chunks:
@@ -67,26 +66,34 @@ def predict(engine: Engine, text: str, ids: tuple[int, ...]) -> list[Token]:
 def answer(engine: Engine, request: Json, decider: Decider, missing: list[str]) -> Chunks:
     """A reply in words: a question to the user, a report of the results, or small talk."""
     say = partial(generate, engine, request)
-    results = prompt.latest_results(request["messages"])
-    numbers = [result for result in results if re.fullmatch(NUMBER, result)]
-    context = decider.opening(prompt.CONFESS if decider.errors else prompt.REPORT + ".")
+    results = [result for _, result in decider.ledger.results]
+    context = decider.opening(prompt.CONFESS if decider.errors else prompt.REPORT)
     if missing:
         wanted = " and the ".join(key.replace("_", " ") for key in missing)
         yield from say(context, f"{prompt.ASK_FOR} {wanted}", QUESTION)
-    elif request["messages"][-1]["role"] == "user":
+    elif not results:
         head, end, tail = context.rpartition("<|im_end|>")
         yield from say(f"{head}\n{prompt.BRIEFLY}{end}{tail}")
-    elif len(numbers) > 1:
-        # Given several numbers, the model may drop one or work it out anew. Then it tries again.
-        first = list(say(context))
-        text = "".join(part["choices"][0]["delta"].get("content", "") for part in first)
-        given = {abs(float(n)) for n in re.findall(NUMBER, re.sub(r",(?=\d{3})", "", text))}
-        if all(abs(float(number)) in given for number in numbers):
-            yield from first
-        else:
-            yield from say(decider.opening(f"{prompt.REPORT}: {' and '.join(numbers)}."))
+    elif all(map(prompt.is_error, results)):
+        yield from say(context, prompt.FAILED, REST)  # or it would go on to make up an answer
     else:
-        yield from say(context)
+        yield from summary(say, decider, context)
+
+
+def summary(say: Callable[..., Chunks], decider: Decider, context: str) -> Chunks:
+    """The answer, and after it any result that it left out."""
+    results, grammar, text = decider.ledger.results, WORDS, ""
+    if all(report.is_plain(result) for _, result in results):
+        grammar = report.known_digits(context.removeprefix(prompt.PRIMER))
+    with closing(say(context, grammar=grammar)) as parts:
+        for part in parts:
+            choice = part["choices"][0]
+            text += choice["delta"].get("content", "")
+            if choice["finish_reason"] == "stop":
+                question = prompt.wording(decider.messages)
+                if rest := report.left_out(text, question, results):
+                    yield chunk({"content": rest})
+            yield part
 
 
 def generate(

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -29,6 +30,7 @@ NUMBER_WORDS = {
 }
 NUMBERS = {word: number for number, names in NUMBER_WORDS.items() for word in names.split()}
 NUMBER, GROUPED_NUMBER = r"\d+(?:\.\d+)?", r"\d+(?:,\d{3})+(?:\.\d+)?"
+AFTER_NOON = r"\b(\d\d?)(?::\d\d)? ?p\.?m\b|(?:下午|晚上) ?(\d\d?)"
 FILLER = set("a an the of in on at to for and or is are be by with if as it my me i you".split())  # noqa: SIM905
 
 
@@ -39,9 +41,21 @@ def words(text: str) -> list[str]:
     return re.findall(r"[a-z]+|\d+|[^\W_]", text.lower())
 
 
+def stems(text: str) -> set[str]:
+    """The words that carry a text's meaning, cut short so that their inflections match."""
+    return {word if word.isdigit() else word[:4] for word in words(text) if word not in FILLER}
+
+
 def figures(number: object) -> str:
     """A number's significant digits, which 5%, 0.05 and 5 million share."""
     return "".join(map(str, Decimal(str(number)).as_tuple().digits)).strip("0")
+
+
+def numbers_in(text: str) -> list[float]:
+    """The numbers that stand in a text in digits, without their signs."""
+    text = unicodedata.normalize("NFKC", text)
+    written = re.findall(NUMBER, text) + re.findall(GROUPED_NUMBER, text)
+    return [float(number.replace(",", "")) for number in written]
 
 
 def relevance(question: str, texts: dict[str, str]) -> dict[str, float]:
@@ -60,10 +74,13 @@ class Evidence:
     def __init__(self, text: str) -> None:
         said = words(text)
         self.text, self.words, self.stems = text.lower(), set(said), {word[:4] for word in said}
+        self.bytes = self.text.encode(errors="replace")
         text = unicodedata.normalize("NFKC", text)
         written = re.findall(NUMBER, text) + re.findall(GROUPED_NUMBER, text)
         self.figures = Counter(figures(number.replace(",", "")) for number in written)
         self.figures.update(figures(NUMBERS[word]) for word in said if word in NUMBERS)
+        for hour in re.findall(AFTER_NOON, self.text):  # 7 pm may be written as 19:00
+            self.words.add(str(int("".join(hour)) % 12 + 12))
         # The model may translate a value, and then no word of it is to be found.
         self.foreign = sum(not word.isascii() for word in said) > len(said) / 4
 
@@ -75,12 +92,23 @@ class Evidence:
         return sum(found) / len(parts) if parts else 0.0
 
     def quotes(self, text: str) -> bool:
-        """Whether the text was said letter for letter."""
-        return text.lower() in self.text
+        """Whether the text was said letter for letter. It may end in half a character."""
+        with suppress(UnicodeEncodeError):
+            return text.lower().encode(errors="surrogateescape") in self.bytes
+        return False
+
+    def count(self, text: str) -> int:
+        return self.text.count(text.lower())
 
     def names(self, text: str) -> bool:
         """Whether every word of the text was said as it stands."""
         return set(words(text)) <= self.words
+
+    def gives(self, value: Any) -> bool:
+        """Whether a single value was said. Unlike `supports`, a stray word of it is too little."""
+        if isinstance(value, str):
+            return self.mentions(value) >= 0.5
+        return type(value) in (int, float) and self.supports(value)
 
     def supports(self, value: Any, key: str = "") -> bool:
         if isinstance(value, bool):
