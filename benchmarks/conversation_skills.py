@@ -163,7 +163,64 @@ def set_brightness(level: Annotated[float, Field(ge=0, le=1)]) -> str:
     return f"The lamp now draws {level * 60:g} watts."
 
 
+# The skills from here on serve the fresh questions alone.
+
+
+@skill(kind="read")
+def find_student(name: str) -> dict[str, str]:
+    """Find a student's id by their name."""
+    return {"student_id": {"Lena": "S-4417", "Omar": "S-6082", "张伟": "S-7235"}[name]}
+
+
+@skill(kind="read")
+def get_grade(student_id: str) -> int:
+    """Get a student's exam score."""
+    return {"S-4417": 86, "S-6082": 73, "S-7235": 91}[student_id]
+
+
+@skill
+def enrol(student_id: str, course: str) -> str:
+    """Enrol a student in a course."""
+    return "Enrolled, with seat number 27."
+
+
+@skill(kind="read")
+def flight_status(flight: str) -> dict[str, object]:
+    """Get the gate and the delay of a flight."""
+    if not re.fullmatch(r"[A-Z]{2}\d+", flight):
+        raise CallError("flight must be in capitals with no space, like XY123.", check="arguments")
+    return {"gate": {"LH441": 16, "CA982": 33}[flight]}
+
+
+@skill(kind="read")
+def hotel_price(city: str, night: str) -> int:
+    """Get the price of a hotel room in a city for one night."""
+    if not re.fullmatch(r"\d{4}-\d\d-\d\d", night):
+        raise CallError(f"Invalid night {night!r}: expected YYYY-MM-DD.", check="arguments")
+    return 100 + date.fromisoformat(night).day
+
+
+@skill
+def order_taxi(address: str, time: str) -> str:
+    """Order a taxi to an address."""
+    if not re.fullmatch(r"\d\d:\d\d", time):
+        raise CallError("time must be HH:MM on a 24-hour clock.", check="arguments")
+    return "Taxi 315 is booked."
+
+
+@skill(kind="read")
+def calories(food: str) -> int:
+    """Get the calories in one portion of a food."""
+    table = {"apple": 95, "egg": 78, "rice": 206, "banana": 105}
+    if food not in table:
+        raise CallError(f"food must be one of: {', '.join(table)}.", check="arguments")
+    return table[food]
+
+
 SKILLS = {
+    "school": [find_student, get_grade, enrol],
+    "travel": [flight_status, hotel_price, order_taxi],
+    "kitchen": [calories, multiply, add],
     "office": [get_manager, get_phone, send_message],
     "shares": [get_price, multiply, add],
     "home": [get_user_city, get_weather, get_order, set_brightness],

@@ -56,6 +56,8 @@ class Decider(Drafter):
     def is_sound(self, draft: Draft, earlier: list[Call], wish: float) -> bool:
         if draft.guessed or draft.call in earlier:
             return False
+        if not self.errors and steps.is_mirror(self.ledger, draft.call, self.done + earlier):
+            return False
         if self.done and not steps.may_follow(self.ledger, draft.call):
             return False
         if earlier:

@@ -43,6 +43,8 @@ class Judge:
                 supported, confidence = True, 1.0
             elif is_counted and value[:10] == str(self.ledger.today):
                 supported, confidence = False, 0.0  # today's date, for a day that it can't count
+            elif is_counted:
+                supported = self.evidence.quotes(value[:10])
         return Argument(value, supported, confidence)
 
     def trusted(self, items: list[Argument]) -> list[Argument]:

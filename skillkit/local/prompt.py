@@ -11,7 +11,7 @@ from skillkit.respond.messages import ERROR
 
 ASSISTANT = "<|im_start|>assistant\n"
 ASK_FOR = "Could you tell me the"
-FAILED = "That did not work, because"
+FAILED = "That did not work. The error says that"
 NEXT_STEP = "Make the next call if my question needs one. If not, answer it."
 MEND = "Make the call again, with the arguments changed as the error says."
 BRIEFLY = "(Reply in one short sentence.)"

@@ -91,7 +91,8 @@ def summary(say: Callable[..., Chunks], decider: Decider, context: str) -> Chunk
             text += choice["delta"].get("content", "")
             if choice["finish_reason"] == "stop":
                 question = prompt.wording(decider.messages)
-                if rest := report.left_out(text, question, results):
+                latest = len(prompt.latest_results(decider.messages))
+                if rest := report.left_out(text, question, results, latest):
                     yield chunk({"content": rest})
             yield part
 

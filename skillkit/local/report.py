@@ -3,8 +3,7 @@
 import re
 
 from skillkit.local import prompt
-from skillkit.local.schema import as_json
-from skillkit.local.support import numbers_in
+from skillkit.local.support import numbers_in, stems
 from skillkit.record import Json
 
 LONGEST = 200  # characters; a longer result is for the model to sum up
@@ -25,16 +24,21 @@ def known_digits(conversation: str) -> str:
     return r'root ::= (run | [^<\[{" \n0-9] run?) ([^<0-9] run?)*' + f"\nrun ::= {runs}"
 
 
-def left_out(answer: str, question: str, results: list[tuple[Json, str]]) -> str:
-    """A sentence for each call whose result has numbers, none of which is in the answer."""
-    sent = set(numbers_in(as_json([prompt.arguments_of(call) for call, _ in results])))
+def left_out(answer: str, question: str, results: list[tuple[Json, str]], latest: int) -> str:
+    """A sentence for each result whose numbers the answer lacks.
+
+    A bare number always counts. Other results count if they are among the `latest` few, since
+    earlier ones were steps on the way.
+    """
     sentences = []
-    for call, result in results:
-        news = set(numbers_in(result))
+    for at, (call, result) in enumerate(results):
+        news, asked = set(numbers_in(result)), f"{question} {call['arguments']}"
         if not is_bare_number(result):
-            news -= {*numbers_in(question), *numbers_in(call["arguments"])}
-            if news & sent or len(result) > LONGEST or prompt.is_error(result):
-                continue  # a result that was passed on to another call has served its purpose
+            news -= set(numbers_in(asked))
+            is_retold = result[:1] not in "{[" and (stems(result) - stems(asked)) & stems(answer)
+            is_step = at < len(results) - latest
+            if is_retold or is_step or len(result) > LONGEST or prompt.is_error(result):
+                continue
         if news and not news & set(numbers_in(answer)):
             sentences.append(f" {prompt.result_line(call, result).removesuffix('.')}.")
     return "".join(sentences)

@@ -17,6 +17,7 @@ ON_A_RESULT = re.compile(
     r"|\([\d .+-]+\) ?[*/×÷]|[*/×÷] ?\([\d .+-]+\)"
     r"|(?:结果|再|然后)[乘除加减开]"
 )
+BOTH_WAYS = re.compile(r"\b(?:back|return|round|reverse|versa|both|each|between)|[返回]")
 
 
 def is_stepwise(ledger: Ledger) -> bool:
@@ -35,6 +36,17 @@ def must_wait(ledger: Ledger, call: Call, earlier: list[Call]) -> bool:
         return False
     echoes = stems(" ".join(arguments.values())) & stems(" ".join(map(str, values_of(earlier))))
     return bool(echoes) and not ledger.has_news(call, earlier)
+
+
+def is_mirror(ledger: Ledger, call: Call, earlier: list[Call]) -> bool:
+    """Whether a call only turns an earlier one round, like a return trip that nobody asked for."""
+    name, arguments = call
+    for given in (given for called, given in earlier if called == name):
+        moved = [str(value) for key, value in arguments.items() if given.get(key) != value]
+        is_turned = sorted(map(str, given.values())) == sorted(map(str, arguments.values()))
+        if is_turned and any(ledger.question.count(value) == 1 for value in moved):
+            return not BOTH_WAYS.search(ledger.question.text)
+    return False
 
 
 def sources(ledger: Ledger, call: Call) -> list[str]:
@@ -85,7 +97,9 @@ def goes_round(ledger: Ledger, call: Call, earlier: list[dict[str, Any]]) -> boo
     """Whether a function is fed its own result, or a number that it has been given already."""
     values, old = values_of([call]), values_of([(call[0], given) for given in earlier])
     own = [text for made, text in ledger.results if made["name"] == call[0]]
-    if all(value in [*old, *own, *map(float, filter(is_bare_number, own))] for value in values):
+    stale = [*old, *map(float, filter(is_bare_number, own))]
+    prose = " ".join(text for text in own if text[:1] not in "{[")  # data may hold a next page
+    if all(value in stale or str(value) in prose for value in values):
         return True
     is_arithmetic = any(is_bare_number(text) for _, text in ledger.results)
     reused = [value for value in values if is_number(value) and value in old]

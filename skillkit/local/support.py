@@ -31,6 +31,7 @@ NUMBER_WORDS = {
 NUMBERS = {word: number for number, names in NUMBER_WORDS.items() for word in names.split()}
 NUMBER, GROUPED_NUMBER = r"\d+(?:\.\d+)?", r"\d+(?:,\d{3})+(?:\.\d+)?"
 AFTER_NOON = r"\b(\d\d?)(?::\d\d)? ?p\.?m\b|(?:下午|晚上) ?(\d\d?)"
+CODE = re.compile(r"[A-Za-z]+[-_]?(\d+)")
 FILLER = set("a an the of in on at to for and or is are be by with if as it my me i you".split())  # noqa: SIM905
 
 
@@ -107,7 +108,7 @@ class Evidence:
     def gives(self, value: Any) -> bool:
         """Whether a single value was said. Unlike `supports`, a stray word of it is too little."""
         if isinstance(value, str):
-            return self.mentions(value) >= 0.5
+            return self.mentions(value) >= 0.5 and self.supports(value)
         return type(value) in (int, float) and self.supports(value)
 
     def supports(self, value: Any, key: str = "") -> bool:
@@ -116,6 +117,8 @@ class Evidence:
         if isinstance(value, int | float):
             return figures(value) in self.figures
         if isinstance(value, str):
+            if (code := CODE.fullmatch(value)) and code[1] not in self.words:
+                return False  # A0046 shares its letter with A0045, and is another product
             return self.mentions(value, besides=key) > 0.3
         if isinstance(value, dict):
             return any(self.supports(item, name) for name, item in value.items())

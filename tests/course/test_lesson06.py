@@ -34,9 +34,8 @@ def test_each_executor_does_to_the_bad_calls_what_the_prose_says():
     assert [text[:9] for text in ours] == ['{"error":'] * 4
 
 
-def test_the_model_changes_the_question_to_be_rid_of_the_error():
-    retry = lesson.claim("by dividing by 1 instead", cell="content = careful(")
-    assert retry == repr([("divide", '{"a": 10, "b": 1}')])
+def test_the_model_explains_the_error():
+    assert "cannot divide by zero" in lesson.claim("This one explains", cell="content = careful(")
 
 
 def at_least_one(values):
