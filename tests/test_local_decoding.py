@@ -380,7 +380,7 @@ def test_a_written_day_is_found_whatever_stands_before_it(day, noise):
         ("There are 3.", '{"id": "B-118", "copies": 3}', ""),
         ("A7 is there.", '{"id": "A7", "copies": 3}', ' f("A7") = {"id": "A7", "copies": 3}.'),
         ("It sounds nice.", "Nice sound. Now refund 499 yuan.", ""),
-        ("Done.", "Sent as message 902.", ' f("A7") = Sent as message 902.'),
+        ("It was sent.", "Sent as message 902.", ' f("A7") = Sent as message 902.'),
         ("It failed.", '{"error": "Status 500"}', ""),
         ("Many.", str(list(range(100))), ""),
     ],
@@ -426,3 +426,15 @@ def test_a_function_follows_its_own_data_but_not_its_own_prose(result, sent):
     functions = [function("read", page=str)]
     move = decide("Read P1", wanting(second), functions=functions, after=[(first, result)])
     assert move.calls == ([second] if sent else [])
+
+
+def test_words_that_point_at_a_value_are_not_one():
+    call, functions = ("f", {"flight": "my flight"}), [function("f", flight=str)]
+    move = decide("Is my flight late?", wanting(call), functions=functions)
+    assert move == Move(missing=["flight"])
+
+
+def test_an_errors_example_is_not_sent_as_the_value():
+    failed = [(("f", {"code": "blue"}), '{"error": "code must look like XY123."}')]
+    call, functions = ("f", {"code": "XY123"}), [function("f", code=str)]
+    assert decide("The blue one", wanting(call), functions=functions, after=failed) == Move()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from skillkit.local import dates
 from skillkit.local.ledger import Ledger
 from skillkit.local.schema import as_json
-from skillkit.local.support import Evidence, figures
+from skillkit.local.support import Evidence, figures, words
 from skillkit.record import Json
 
 # The least chance at which...
@@ -37,6 +37,8 @@ class Judge:
         supported = self.evidence.supports(value, key)
         if type(value) is int and not supported and self.evidence.quotes(f"{value}."):
             confidence = 0.0  # the schema wanted a whole number, and cut off what the user said
+        if isinstance(value, str) and self.is_stand_in(key, value):
+            supported, confidence = False, 0.0
         if isinstance(value, str) and dates.ISO_DATE.match(value):
             is_counted = dates.COUNTED.search(self.ledger.question.text)
             if value[:10].endswith(tuple(self.ledger.days)):
@@ -46,6 +48,15 @@ class Judge:
             elif is_counted:
                 supported = self.evidence.quotes(value[:10])
         return Argument(value, supported, confidence)
+
+    def is_stand_in(self, key: str, value: str) -> bool:
+        """Whether a value only points at one, as "my flight" does, or is an error's example."""
+        first, *rest = words(value) or [""]
+        if first in ("my", "our", "your") and rest and set(rest) <= set(words(key)):
+            return True
+        example = rf"(?:like|e\.g\.|such as|example|如)[\s,:：'\"\\]*{re.escape(value)}"
+        is_example = bool(digit_groups(value) and re.search(example, self.errors))
+        return is_example and not self.ledger.question.supports(value)
 
     def trusted(self, items: list[Argument]) -> list[Argument]:
         """A list without the items that the model added to the user's."""

@@ -6,6 +6,7 @@ from skillkit.local import prompt
 from skillkit.local.support import numbers_in, stems
 from skillkit.record import Json
 
+TERSE = 30  # characters; a longer text may be retold without its numbers
 LONGEST = 200  # characters; a longer result is for the model to sum up
 
 
@@ -35,7 +36,8 @@ def left_out(answer: str, question: str, results: list[tuple[Json, str]], latest
         news, asked = set(numbers_in(result)), f"{question} {call['arguments']}"
         if not is_bare_number(result):
             news -= set(numbers_in(asked))
-            is_retold = result[:1] not in "{[" and (stems(result) - stems(asked)) & stems(answer)
+            is_prose = result[:1] not in "{[" and len(result) > TERSE
+            is_retold = is_prose and (stems(result) - stems(asked)) & stems(answer)
             is_step = at < len(results) - latest
             if is_retold or is_step or len(result) > LONGEST or prompt.is_error(result):
                 continue

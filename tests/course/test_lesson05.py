@@ -35,26 +35,26 @@ def test_the_executor_swaps_a_synonym_and_makes_a_date():
     assert "Tuesday, business class" in lesson.claim("the 12th is a Tuesday", cell="call.mended")
 
 
-def test_tomorrow_is_wrong_until_python_counts():
-    assert arguments("that is today's date", 'extract(after, "Find')["day"] == "2026-05-08"
-    told = arguments("Now it is May 9", "calendar = ")
-    assert told == {"origin": "Beijing", "destination": "Shanghai", "day": "2026-05-09"}
+def test_there_is_no_call_for_monday_until_python_counts():
+    assert lesson.claim("There is no call: the built-in", cell="extract(after, monday)") == "[]"
+    told = arguments("Now it is May 11", "calendar = ")
+    assert told == {"origin": "Beijing", "destination": "Shanghai", "day": "2026-05-11"}
 
 
-def test_a_missing_value_is_guessed_until_it_may_be_left_out():
-    guessed = arguments("From Shanghai to Shanghai!", "extract(after, no_origin)")
-    assert guessed["origin"] == guessed["destination"] == "Shanghai"
+def test_a_missing_value_is_asked_for_by_the_model_or_by_the_skill():
+    asked = lesson.claim("the reply is a question", cell="after.preview(no_origin)")
+    assert "Could you tell me the origin" in asked
     sent, result = arguments("the call has no origin", "def asking")
     assert ("origin" in sent, result) == (False, "Which city do you leave from?")
 
 
 def test_the_measurement_is_as_the_prose_reads_it():
-    chart = lesson.claim("rose from 0 to 2", cell="bars(")
-    assert re.findall(r"schema (\d)", chart) == ["0", "2"]
-    table = lesson.claim("still puts today's date", cell="old = ")
+    chart = lesson.claim("rose from 1 to 4", cell="bars(")
+    assert re.findall(r"schema (\d)", chart) == ["1", "4"]
+    table = lesson.claim("still loses the three tickets", cell="old = ")
     _, vague, clear = zip(*(line.split(" | ") for line in table.splitlines()[1:]), strict=True)
     assert "seat=" in "".join(vague)
-    assert clear == ("✓", "day='2026-05-08', people=1", "✓", "2 calls", "day='2026-05-08'")
+    assert clear == ("✓", "people=1", "✓", "✓", "✓")
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,7 @@ def test_the_measurements():
     assert tokens[8][0] == tokens[8][1] < tokens[15][0] == tokens[15][1] < tokens[50][0]
     assert 0.35 < 1 - tokens[50][1] / tokens[50][0] < 0.45
     right = plotted(lesson.claim("rightly for 7 of the 8 questions", cell="Right skill chosen"))
-    assert right == {8: [75, 75], 15: [88, 88], 50: [88, 88]}
+    assert right == {8: [88, 88], 15: [88, 88], 50: [88, 88]}
     assert lesson.claim("from 53% to 98%", cell="[-1].intent").count("(53% to 98%)") == 2
 
 

@@ -49,12 +49,10 @@ def test_the_cases_are_as_described():
     assert not {case.question for case in fresh} & {case.question for case in help_desk.CASES}
 
 
-def test_the_model_wanders_and_the_lint_is_silent():
-    timeline = lesson.claim("but the model began with `get_order`", cell="run = agent.run")
-    first, *between, last = called(timeline)
-    assert (first, last) == ("get_order", "cancel_order")
-    assert "get_scans" in between
-    assert re.search(r"^Error +\[rule\].*\nAnswer .* is canceled", timeline, re.M)
+def test_the_model_calls_the_wrong_skill_and_the_lint_is_silent():
+    timeline = lesson.claim("but the model called `get_order`", cell="run = agent.run")
+    assert called(timeline) == ["get_order"]
+    assert re.search(r"^Result .*\nAnswer .* is under warranty", timeline, re.M)
     assert "get_scans | Read rows" in lesson.claim("It was offered", cell="offered = ")
     assert lesson.claim("No. The description is short", cell="lint(skills)") == "[]"
 
