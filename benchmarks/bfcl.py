@@ -3,7 +3,7 @@
 import argparse
 import os
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import lru_cache, partial
 from pathlib import Path
 from statistics import fmean
 
@@ -36,14 +36,19 @@ def run(entries: Sequence[Entry], model: Model, args: argparse.Namespace) -> Res
     }
     setup = {"baseline": prompt, "skillkit": args.label}
 
-    @cache
-    def warm_up() -> None:
-        """Loading the model is not a case's time."""
-        hello = {"messages": [{"role": "user", "content": "Hello"}], "max_tokens": 1}
-        model.complete(model.prepare(hello))
+    @lru_cache(maxsize=1)
+    def warm_up(side: str) -> None:
+        """Loading the model, and reading a side's fixed instructions, are not a case's time."""
+        function = {"name": "wait", "parameters": {"type": "dict", "properties": {}}}
+        hello = Entry("", "", [{"role": "user", "content": "Hello"}], [function], [])
+        if side == "baseline":
+            ask[side](hello)
+        else:
+            tools = [{"type": "function", "function": hello.definitions[0]}]
+            model.complete(model.prepare({"messages": hello.messages, "tools": tools}))
 
     def job(side: str, entry: Entry) -> Attempt:
-        warm_up()
+        warm_up(side)
         return ask[side](entry)
 
     def key(side: str, entry: Entry) -> str:
@@ -51,8 +56,8 @@ def run(entries: Sequence[Entry], model: Model, args: argparse.Namespace) -> Res
             f"{side}:{entry.id}:{digest(args.model, setup[side], entry.messages, entry.functions)}"
         )
 
-    # The sides alternate, so that a busy machine slows both. They do so in blocks, so that each
-    # keeps its cached prefix, as it would in use.
+    # The sides alternate, so that a busy machine slows both. They do so in blocks, each after a
+    # warm-up, so that a side has its cached prefix as it would in use.
     jobs: dict[str, Callable[[], Attempt]] = {}
     for start in range(0, len(entries), len(CATEGORIES)):
         for side in sides:

@@ -98,7 +98,7 @@ def test_both_sides_are_scored_with_equal_weights_and_kept(directory, monkeypatc
     assert bfcl.main(command) == 0
     assert requests[1]["messages"][0]["content"].startswith('Use [{"type": "function"')
     capsys.readouterr()
-    assert bfcl.main(command) == 0 and len(requests) == 1 + 2 * 20
+    assert bfcl.main(command) == 0 and len(requests) == 2 * (20 + 3)  # and a warm-up a block
     [total] = [line for line in capsys.readouterr().out.splitlines() if line.startswith("  all")]
     assert "14% (" in total and "86% (" in total and "+71% (" in total
 

@@ -115,6 +115,24 @@ def test_an_idle_model_gives_its_memory_back_and_wakes(small_file, monkeypatch):
     assert napping.post("/completion", body)["content"]
 
 
+def test_the_primer_is_read_once_and_again_only_if_its_file_is_spoilt(small_file):
+    running, primer = engine.engine_for(small_file), "One, two, three. " * 20
+
+    def tokens_read():
+        running.post("/completion", {"prompt": "Something else", "n_predict": 1})
+        running.primed_until = 0
+        running.prime(primer)
+        body = {"prompt": primer.strip(), "n_predict": 1}
+        return running.post("/completion", body)["timings"]["prompt_n"]
+
+    assert tokens_read() == 1
+    [saved] = small_file.parent.glob("*.state")
+    written = saved.stat()
+    assert tokens_read() == 1 and saved.stat().st_mtime_ns == written.st_mtime_ns
+    saved.write_bytes(b"half")
+    assert tokens_read() == 1 and saved.stat().st_size == written.st_size
+
+
 def test_a_file_that_is_no_model_is_named(tmp_path):
     (tmp_path / "page.gguf").write_bytes(b"<html>")
     with pytest.raises(ModelError, match=r"could not load .*page\.gguf"):

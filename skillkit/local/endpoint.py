@@ -55,6 +55,7 @@ class Endpoint(httpx2.BaseTransport):
                 return reply(engine, native, as_text=True)
             if request.get("tools") or request["messages"][-1]["role"] == "tool":
                 return reply(engine, request)
+        engine.primed_until = 0
         usage = {"stream_options": {"include_usage": True}}
         return engine.stream("/v1/chat/completions", request | usage)
 

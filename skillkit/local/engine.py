@@ -1,10 +1,14 @@
 """Run llama.cpp's server inside this process, closed to everyone else."""
 
+import hashlib
 import json
 import os
 import secrets
 import threading
+import time
 from collections.abc import Generator
+from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +53,28 @@ class Engine:
             trust_env=False,  # a proxy in the environment must see neither prompts nor the key
         )
         self.turn = threading.Lock()  # replies that took turns by the token would spoil the cache
+        self.path, self.primed_until = path, 0.0
+
+    def prime(self, primer: str) -> None:
+        """Have the model's state after `primer` at hand. It is read once, and kept on disk.
+
+        Set `primed_until` to 0 whenever a prompt with another start has its turn.
+        """
+        if time.monotonic() > self.primed_until:
+            name = hashlib.sha256(f"{version('xllamacpp')}{primer}".encode()).hexdigest()[:8]
+            saved = self.path.with_suffix(f".{name}.state")
+            if not (saved.exists() and self.restores(saved)):
+                self.post("/completion", {"prompt": primer, "n_predict": 1})
+                partial = saved.with_suffix(f".{os.getpid()}")
+                with suppress(Refusal, OSError):  # in a read-only cache, it is read each time
+                    self.post("/slots/0?action=save", {"filename": partial.name})
+                    partial.replace(saved)
+        self.primed_until = time.monotonic() + IDLE_SECONDS
+
+    def restores(self, saved: Path) -> bool:
+        with suppress(Refusal):
+            return bool(self.post("/slots/0?action=restore", {"filename": saved.name}))
+        return False
 
     def post(self, path: str, body: Json) -> Json:
         response = self.http.post(path, json=body)
@@ -92,7 +118,8 @@ def settings(xllamacpp: Any, path: Path, key: str) -> Any:
 
     params.n_ctx, params.n_parallel = CONTEXT, 1
     params.n_batch = params.n_ubatch = 256  # a request can be stopped between batches
-    params.cache_ram_mib = 300  # keeps our fixed prefix while another prompt has its turn
+    params.cache_ram_mib = 300  # keeps a prompt or two while another has its turn
+    params.slot_save_path = f"{path.parent}{os.sep}"
     params.sleep_idle_seconds = IDLE_SECONDS
     # The weights are repacked for the CPU as they load: a mapped file would be a second copy.
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE

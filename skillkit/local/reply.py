@@ -32,6 +32,7 @@ def reply(engine: Engine, request: Json, as_text: bool = False) -> Chunks:
     most = 1 if request.get("parallel_tool_calls") is False else MOST_CALLS
     try:
         with engine.turn:
+            engine.prime(prompt.PRIMER)
             may_call = functions and choice != "none"
             move = decider.decide(choice == "required", most) if may_call else Move()
     except OutOfTokens:  # half a call is no call
