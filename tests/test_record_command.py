@@ -13,10 +13,9 @@ from skillkit.ask.recordings import Recording
 from skillkit.cli import record
 from tests.loopback import KEY
 
+pytestmark = pytest.mark.usefixtures("env_file")
 START = """from skillkit.ask.model import Model
 from skillkit.ask.recordings import replay
-
-pytestmark = pytest.mark.usefixtures("env_file")
 model = Model()
 replay({!r})
 def ask(text):

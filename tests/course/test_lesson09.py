@@ -38,7 +38,7 @@ def test_with_a_plan_it_does_all_four():
 
 def test_the_comparison_uses_both_results():
     timeline = lesson.claim("picked the Travel headphones, at 190 g against 310", cell="wish =")
-    assert re.findall(r'"weight_g": (\d+)', timeline) == ["190", "310"]
+    assert re.findall(r'^Result .*"weight_g": (\d+)', timeline, re.M) == ["190", "310"]
     assert re.search("^Answer.*lighter.* is the Travel headphones", timeline, re.M)
 
 
