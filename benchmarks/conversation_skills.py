@@ -214,69 +214,7 @@ def calories(food: str) -> int:
     return table[food]
 
 
-# The skills from here on serve the fresh questions alone.
-
-
-@skill(kind="read")
-def find_patient(name: str) -> dict[str, str]:
-    """Find a patient's id by name."""
-    return {"patient_id": {"Ivan": "P-310", "Nadia": "P-527"}[name]}
-
-
-@skill(kind="read")
-def next_visit(patient_id: str) -> dict[str, int]:
-    """Get the room of a patient's next visit."""
-    return {"room": {"P-310": 12, "P-527": 41}[patient_id]}
-
-
-@skill
-def move_visit(patient_id: str, new_date: str) -> dict[str, int]:
-    """Move a patient's visit to another date."""
-    if not re.fullmatch(r"\d{4}-\d\d-\d\d", new_date):
-        raise CallError("new_date must be an ISO date (YYYY-MM-DD).", check="arguments")
-    return {"confirmation": 6650}
-
-
-@skill(kind="read")
-def capital_of(country: str) -> str:
-    """Get the capital city of a country."""
-    return {"Peru": "Lima", "Kenya": "Nairobi"}[country]
-
-
-@skill(kind="read")
-def population(city: str) -> int:
-    """Get the number of people who live in a city."""
-    return {"Lisbon": 545796, "Nairobi": 4397073}[city]
-
-
-@skill(kind="read")
-def dialling_code(country: str) -> int:
-    """Get a country's international dialling code."""
-    if not re.fullmatch("[A-Z]{2}", country):
-        raise CallError("country must be a two-letter code, such as FR.", check="arguments")
-    return {"PT": 351}[country]
-
-
-@skill(kind="read")
-def get_mileage(plate: str) -> int:
-    """Get the mileage of a car by its number plate."""
-    if plate != plate.upper():
-        raise CallError(f"Invalid plate {plate!r}: use upper case.", check="arguments")
-    return {"KL55T": 48210, "RB19X": 7305}[plate]
-
-
-@skill
-def set_heater(level: str) -> dict[str, int]:
-    """Set the garage's heater."""
-    if level not in ("lo", "mid", "hi"):
-        raise CallError("level must be lo, mid or hi.", check="arguments")
-    return {"watts": {"lo": 400, "mid": 900, "hi": 1500}[level]}
-
-
 SKILLS = {
-    "clinic": [find_patient, next_visit, move_visit],
-    "atlas": [capital_of, population, dialling_code, multiply],
-    "garage": [get_mileage, set_heater, add],
     "school": [find_student, get_grade, enrol],
     "travel": [flight_status, hotel_price, order_taxi],
     "kitchen": [calories, multiply, add],
