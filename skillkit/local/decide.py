@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 
 from skillkit.local import prompt, steps
 from skillkit.local.draft import Draft, Drafter
-from skillkit.local.ledger import Call, is_number, values_of
+from skillkit.local.ledger import Call, values_of
+from skillkit.local.support import is_number
 
 # The least chance at which...
 DRAFT = 0.15  # a call is drafted at all

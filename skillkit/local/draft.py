@@ -49,7 +49,7 @@ class Drafter:
         self.done, self.errors = self.ledger.done, self.ledger.errors
 
         texts = {f["name"]: listing.describe(f) for f in functions}
-        self.relevance = relevance(prompt.wording(messages), texts)
+        self.relevance = relevance(self.ledger.wording, texts)
         self.is_long = len(texts) > 1 and sum(map(len, texts.values())) > LONG_LISTING
         lines = map(listing.heading, functions) if self.is_long else texts.values()
         self.listing = "\n".join(lines)

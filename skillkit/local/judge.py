@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from skillkit.local import dates
 from skillkit.local.ledger import Ledger
 from skillkit.local.schema import as_json
-from skillkit.local.support import Evidence, figures, words
+from skillkit.local.support import Evidence, figures, is_number, words
 from skillkit.record import Json
 
 # The least chance at which...
@@ -106,9 +106,9 @@ class Judge:
             return False
         if key in self.errors:
             return True
-        if type(value) in (int, float) and value in [other.value for other in written.values()]:
+        if is_number(value) and value in [other.value for other in written.values()]:
             return chance > 0.95 or self.evidence.figures[figures(value)] > 1
-        if argument.supported and type(value) in (int, float):
+        if argument.supported and is_number(value):
             return chance * argument.confidence > COUNTED
         if argument.supported:
             is_loose = isinstance(value, str) and not self.evidence.quotes(value)

@@ -7,7 +7,7 @@ from typing import Any
 from skillkit.choose.expand import translations
 from skillkit.choose.words import FILLER
 from skillkit.local import dates, listing, prompt
-from skillkit.local.support import Evidence, numbers_in, stems, words
+from skillkit.local.support import Evidence, is_number, numbers_in, stems, words
 from skillkit.record import Json
 
 Call = tuple[str, Json]
@@ -29,7 +29,7 @@ ADVICE = re.compile(
 class Ledger:
     def __init__(self, messages: list[Json], functions: dict[str, Json]) -> None:
         self.functions, wording = functions, prompt.wording(messages)
-        self.question = Evidence(wording)
+        self.wording, self.question = wording, Evidence(wording)
         english = [] if wording.isascii() else translations(wording)
         self.stems = stems(" ".join([wording, *english]))
         self.today = dates.today_in("\n".join(message["content"] for message in messages))
@@ -111,7 +111,3 @@ def values_of(calls: list[Call]) -> list[Any]:
             yield value
 
     return list(leaves([arguments for _, arguments in calls]))
-
-
-def is_number(value: Any) -> bool:
-    return type(value) in (int, float)

@@ -91,9 +91,8 @@ def summary(say: Callable[..., Chunks], decider: Decider, context: str) -> Chunk
             choice = part["choices"][0]
             text += choice["delta"].get("content", "")
             if choice["finish_reason"] == "stop":
-                question = prompt.wording(decider.messages)
                 latest = len(prompt.latest_results(decider.messages))
-                if rest := report.left_out(text, question, results, latest):
+                if rest := report.left_out(text, decider.ledger.wording, results, latest):
                     yield chunk({"content": rest})
             yield part
 

@@ -3,8 +3,8 @@
 import re
 
 from skillkit.local import dates
-from skillkit.local.ledger import Ledger, is_number
-from skillkit.local.support import Evidence
+from skillkit.local.ledger import Ledger
+from skillkit.local.support import Evidence, is_number
 from skillkit.record import Json
 
 # What a token's chance is multiplied by, if it...

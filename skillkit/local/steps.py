@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from skillkit.local import listing
-from skillkit.local.ledger import Call, Ledger, is_lookup, is_number, values_of
+from skillkit.local.ledger import Call, Ledger, is_lookup, values_of
 from skillkit.local.report import is_bare_number
 from skillkit.local.schema import fields
-from skillkit.local.support import figures, numbers_in, stems, words
+from skillkit.local.support import figures, is_number, numbers_in, stems, words
 
 # Arithmetic on a number that is not known yet: "multiply that by 3", "(6 + 9) * 4", "再加上 5".
 ON_A_RESULT = re.compile(

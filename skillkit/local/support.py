@@ -52,11 +52,19 @@ def figures(number: object) -> str:
     return "".join(map(str, Decimal(str(number)).as_tuple().digits)).strip("0")
 
 
-def numbers_in(text: str) -> list[float]:
-    """The numbers that stand in a text in digits, without their signs."""
+def is_number(value: Any) -> bool:
+    return type(value) in (int, float)
+
+
+def numerals(text: str) -> list[str]:
+    """The numbers that stand in a text in digits, without their signs and commas."""
     text = unicodedata.normalize("NFKC", text)
     written = re.findall(NUMBER, text) + re.findall(GROUPED_NUMBER, text)
-    return [float(number.replace(",", "")) for number in written]
+    return [number.replace(",", "") for number in written]
+
+
+def numbers_in(text: str) -> list[float]:
+    return [float(numeral) for numeral in numerals(text)]
 
 
 def relevance(question: str, texts: dict[str, str]) -> dict[str, float]:
@@ -76,9 +84,7 @@ class Evidence:
         said = words(text)
         self.text, self.words, self.stems = text.lower(), set(said), {word[:4] for word in said}
         self.bytes = self.text.encode(errors="replace")
-        text = unicodedata.normalize("NFKC", text)
-        written = re.findall(NUMBER, text) + re.findall(GROUPED_NUMBER, text)
-        self.figures = Counter(figures(number.replace(",", "")) for number in written)
+        self.figures = Counter(map(figures, numerals(text)))
         self.figures.update(figures(NUMBERS[word]) for word in said if word in NUMBERS)
         for hour in re.findall(AFTER_NOON, self.text):  # 7 pm may be written as 19:00
             self.words.add(str(int("".join(hour)) % 12 + 12))
@@ -109,7 +115,7 @@ class Evidence:
         """Whether a single value was said. Unlike `supports`, a stray word of it is too little."""
         if isinstance(value, str):
             return self.mentions(value) >= 0.5 and self.supports(value)
-        return type(value) in (int, float) and self.supports(value)
+        return is_number(value) and self.supports(value)
 
     def supports(self, value: Any, key: str = "") -> bool:
         if isinstance(value, bool):
