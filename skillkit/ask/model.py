@@ -95,6 +95,10 @@ class Model:
             body.pop("parallel_tool_calls", None)  # an error when there are no tools
         return rules.fit(body, endpoint.provider) if endpoint.preset or endpoint.built_in else body
 
+    def room_for_messages(self, request: Json) -> int | None:
+        """If the server would cut this request silently: how many tokens its messages may take."""
+        return None
+
     def complete(self, body: Json) -> Json:
         """Send a prepared request, and return the response."""
         with self._post(body, stream=False) as response:

@@ -36,6 +36,7 @@ class Reply:
     calls: list[Call] = field(default_factory=list)
     echo: Json = field(default_factory=dict)
     finish_reason: str = ""
+    notes: list[str] = field(default_factory=list)  # what the user should know about this reply
 
 
 def read_reply(response: Json, names: Collection[str], *, used_ids: Collection[str] = ()) -> Reply:
@@ -65,6 +66,9 @@ def read_reply(response: Json, names: Collection[str], *, used_ids: Collection[s
     if not reply.text and not reply.calls:
         raise ModelError(why_empty(reply, response.get("error") or choice.get("error")))
     reply.calls = with_unique_ids(reply.calls, used_ids)
+    if reply.finish_reason.lower() not in FINISHED:
+        what = "reply, which may have had more calls," if reply.calls else "answer"
+        reply.notes.append(f"The {what} was cut off ({reply.finish_reason}).")
     return reply
 
 
