@@ -160,6 +160,18 @@ def test_other_keys_pass_only_where_the_schema_allows():
         ({"anyOf": [{"type": "integer", "maximum": 3}, {"type": "null"}]}, None, 4),
         ({"type": "integer", "nullable": True}, None, "x"),
         ({"type": "array", "items": [{"type": "int"}, {"type": "str"}]}, [1, "a"], [1, 2]),
+        ({"type": "number", "multipleOf": 0.01}, 19.99, 19.999),
+        ({"pattern": "^[a-z]+$"}, "abc", "abc\n"),
+        ({"pattern": r"^\d+$"}, "12", "１２"),
+        ({"pattern": r"^\p{Lu}"}, "Épices", "épices"),
+        ({"pattern": r"^[\w-.]+\Z"}, "a-b.c", "a b"),
+        ({"items": [{"type": "string"}], "additionalItems": False}, ["a"], ["a", 1]),
+        ({"dependencies": {"a": ["b"]}}, {"a": 1, "b": 2}, {"a": 1}),
+        ({"minimum": 0, "exclusiveMinimum": True}, 1, 0),
+        ({"type": "array", "contains": {"const": 1}, "unevaluatedItems": False}, [1], [1, 2]),
+        ({"properties": {"a": {"required": True}}, "examples": 3}, {"a": 1}, {}),
+        ({"properties": {"a": {}}, "if": {}, "then": {"required": ["b"]}}, {"b": 1}, {"a": 1}),
+        ({"type": "string", "format": "email", "minLength": 1}, "anyone", "\ud83d"),
         # An enum that contradicts its type.
         ({"type": "integer", "enum": ["1", "2", "any"], "minimum": 0}, 2, 3),
         ({"type": "boolean", "enum": ["True", "any"]}, True, "any"),
@@ -171,6 +183,23 @@ def test_the_rest_of_a_schema_is_enforced(schema, good, bad):
     made = from_schema(schema)
     assert "x" in check_arguments(made, {"x": good}).values
     assert ": x" in refusal(made, {"x": bad})
+
+
+def test_a_tag_picks_the_branch_that_values_are_converted_for(make):
+    class Card(BaseModel):
+        kind: Literal["card"]
+        code: int
+
+    class Coupon(BaseModel):
+        kind: Literal["coupon"]
+        code: str
+
+    made = make(list[Card | Coupon])
+    sent = [{"kind": "card", "code": "12"}, {"kind": "coupon", "code": "12"}]
+    assert [each["code"] for each in check_arguments(made, {"x": sent}).arguments["x"]] == [
+        12,
+        "12",
+    ]
 
 
 def test_synonyms_are_shown_mapped_and_noted():
@@ -199,10 +228,12 @@ def test_deep_values_and_looping_schemas_end_quickly():
         value = {"x": value}
         if depth == 28:
             made = from_schema(tree, **{"$defs": {"tree": {"anyOf": branches}}})
-            assert "must be object" in refusal(made, value)
+            assert "must fit the schema" in refusal(made, value)
+    assert "x.x must be object" in refusal(made, {"x": {"x": 1}})
     assert "nested more than" in refusal(from_schema({}), value)
     for keyword in ("anyOf", "allOf"):
-        refusal(from_schema(tree, **{"$defs": {"tree": {keyword: [tree, tree]}}}), {"x": 1})
+        looping = {"type": "string", keyword: [tree, tree]}
+        refusal(from_schema(tree, **{"$defs": {"tree": looping}}), {"x": 1})
 
 
 VALUES = {

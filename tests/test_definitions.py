@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skillkit import Call, Caller, DefinitionError, Skill
+from skillkit.define.documents import MAX_SIZE, parse_json
 from skillkit.define.files import load_skills, read_data
-from skillkit.define.jsonc import MAX_SIZE, parse_json
 from skillkit.execute.executor import execute
 
 SCHEMA = {
@@ -109,7 +109,7 @@ def test_a_definition_alone_says_so_when_called():
         ({"parameters": {"grams": {"type": "float"}}}, "properties"),
         ({"parameters": [{"name": "a"}, {"name": "a"}]}, "twice"),
         ({"parameters": [{"name": "a", "type": "flaot"}]}, "a: unknown type 'flaot'"),
-        ({"parameters": [{"name": "a", "minimum": "1"}]}, "minimum must be a number"),
+        ({"parameters": [{"name": "a", "minimum": "1"}]}, "a.minimum: .* not of type .number"),
         ({"parameters": [{"name": "a", "pattern": "("}]}, "pattern"),
         ({"parameters": [{"name": "a", "$ref": "#/$defs/gone"}]}, "not in this schema"),
         ({"parameters": [{"name": "a", "$ref": "http://schemas.invalid/a"}]}, "not in this schema"),

@@ -1,19 +1,22 @@
-"""Check a call's arguments before anything runs."""
+"""Check a call's arguments before anything runs: coerce them, then validate them."""
 
 import copy
 import json
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NoReturn
+from weakref import WeakKeyDictionary
 
-from skillkit.check.fit import Fit
-from skillkit.check.limits import broken_limits
-from skillkit.check.wording import name_of, show
-from skillkit.define.hints import Hints
+from skillkit.check.coercion import Coercion
+from skillkit.check.validation import Fault, Validator, name_of, show, unknown_key
+from skillkit.define.signature import Hints
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError
 from skillkit.record import Json
 
 MAX_FAULTS = 5
+ADDS_KEYS = ("additionalProperties", "patternProperties", "$ref", "allOf", "anyOf", "oneOf")
+_validators: WeakKeyDictionary[Skill, Validator] = WeakKeyDictionary()
 
 
 @dataclass
@@ -27,33 +30,56 @@ class Checked:
 
 def check_arguments(skill: Skill, arguments: Json) -> Checked:
     """Raises a CallError that tells the model what to correct."""
-    fit = Fit(skill.parameters, floats=skill.hints is not None)
-    arguments = _unwrapped(skill, arguments, fit.mended)
+    if skill not in _validators:
+        _validators[skill] = Validator(skill.hints.shape() if skill.hints else skill.schema or {})
+    validator = _validators[skill]
+    coercion = Coercion(validator.schema, floats=skill.hints is not None)
+    arguments = _unwrapped(skill, arguments, coercion.mended)
     if skill.synonyms and isinstance(arguments, dict):
         arguments = {
-            name: _translate(value, skill.synonyms.get(name, {}), name, fit.mended)
+            name: _translate(value, skill.synonyms.get(name, {}), name, coercion.mended)
             for name, value in arguments.items()
         }
-    arguments = fit.value(arguments, skill.parameters)
-    if fit.faults:
-        _refuse(skill, fit.faults)
-    if skill.hints:
-        return Checked(arguments, _as_objects(skill, skill.hints, arguments), fit.mended)
-    if hidden := arguments.keys() & {*skill.signature.bound, *skill.signature.callers}:
-        _refuse(skill, [f"{name} is unknown" for name in sorted(hidden)])
-    if faults := broken_limits(arguments, skill.parameters):
-        _refuse(skill, faults)
+    arguments = coercion.value(arguments, [validator.schema])
+    if faults := coercion.faults + validator.faults(arguments) or _not_taken(skill, arguments):
+        _refuse(skill, _in_order(faults, arguments))
     # A copy, so that a skill which changes its arguments can't change the record.
-    return Checked(arguments, copy.deepcopy(arguments), fit.mended)
+    values = _as_objects(skill, skill.hints, arguments) if skill.hints else copy.deepcopy(arguments)
+    return Checked(arguments, values, coercion.mended)
+
+
+def _not_taken(skill: Skill, arguments: Json) -> list[Fault]:
+    """An open schema must not let the model fill the caller, or a value bound by `partial`."""
+    known = list(skill.parameters["properties"])
+    return [unknown_key((name,), known) for name in arguments if not skill.signature.takes(name)]
+
+
+def _in_order(faults: list[Fault], arguments: Json) -> list[str]:
+    """One sentence for each place, in the order in which the model wrote them."""
+
+    @cache
+    def place(path: tuple[Any, ...]) -> tuple[list[int], Any, dict[Any, int]]:
+        """The position of a path, the value there, and the position of each of its keys."""
+        position, value = [], arguments
+        if path:
+            above, parent, keys = place(path[:-1])
+            position = [*above, keys.get(path[-1], len(keys))]  # what is missing comes last
+            value = parent[path[-1]] if path[-1] in keys else None
+        inside = range(len(value)) if isinstance(value, list) else value
+        keys = {key: at for at, key in enumerate(inside if isinstance(value, dict | list) else ())}
+        return position, value, keys
+
+    first: dict[Any, str] = {}
+    for path, text in faults:
+        first.setdefault(path, text)
+    return [first[path] for path in sorted(first, key=lambda path: place(path)[0])]
 
 
 def _unwrapped(skill: Skill, arguments: Json, mended: list[str]) -> Json:
     """Small models put the arguments inside another "arguments", or repeat the whole call there."""
-    known = skill.parameters.get("properties", {})
-    takes_any = (
-        skill.parameters.get("additionalProperties") or "patternProperties" in skill.parameters
-    )
-    if not isinstance(arguments, dict) or takes_any or arguments.keys() & known.keys():
+    schema = skill.parameters if skill.schema is None else skill.schema
+    is_closed = "properties" in schema and not any(map(schema.get, ADDS_KEYS))
+    if not isinstance(arguments, dict) or not is_closed or arguments.keys() & schema["properties"]:
         return arguments
     match [pair for pair in arguments.items() if pair != ("name", skill.name)]:
         case [("arguments" | "parameters" | "properties" as key, dict(inner))]:

@@ -6,8 +6,8 @@ from typing import Any
 from tantivy import Document, Index, Occur, Query, SchemaBuilder
 
 from skillkit.choose.expand import weighted_terms
-from skillkit.choose.schemas import subschemas
 from skillkit.choose.words import terms
+from skillkit.define.schema import subschemas
 from skillkit.define.skill import Skill
 
 # How much a shared word counts, by where the skill has it.

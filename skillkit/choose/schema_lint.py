@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from skillkit.choose.schemas import subschemas
 from skillkit.choose.words import spaced
+from skillkit.define.schema import subschemas
 from skillkit.record import Json
 
 Problem = tuple[str, str]  # a rule's name, and what to do

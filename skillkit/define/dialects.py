@@ -1,9 +1,16 @@
-"""A schema as people write it, checked and put into standard JSON Schema."""
+"""Turn a schema as people write it into JSON Schema 2020-12, and make a validator for it.
+
+People write Python's type names, YAML's `yes`, OpenAPI's `nullable` and older drafts. All of that
+is translated here, once, so that the rest of the package reads one dialect.
+"""
 
 import re
+from datetime import date, datetime
 from typing import Any
 
-from skillkit.define.schema import BOUNDS, MANY, MAX_DEPTH, NAMED, follow, map_children
+import jsonschema_rs
+
+from skillkit.define.schema import DEFINITIONS, MANY, MAX_DEPTH, NAMED, choices, map_children
 from skillkit.errors import DefinitionError
 from skillkit.record import Json
 
@@ -12,57 +19,106 @@ TYPE_NAMES = {name: name for name in JSON_TYPES} | {
     **{"str": "string", "int": "integer", "float": "number", "double": "number"},
     **{"bool": "boolean", "list": "array", "tuple": "array", "dict": "object", "none": "null"},
 }
-FLAGS = ("additionalProperties", "uniqueItems", "nullable")
-NULLABLE = ("default", "const", "type")  # any other keyword that is null was left blank
-SHAPES: dict[str, tuple[str, tuple[type, ...]]] = {
-    **dict.fromkeys([*MANY, "enum", "required"], ("a list", (list, tuple))),
-    **dict.fromkeys(NAMED, ("an object", (dict,))),
-    **dict.fromkeys(BOUNDS, ("a number", (int, float))),
-    **dict.fromkeys(["description", "pattern", "format", "$ref"], ("text", (str,))),
+FLAGS = ("additionalProperties", "uniqueItems", "nullable", "required")
+FLAG_WORDS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
+MAY_BE_NULL = ("default", "const", "type")  # any other keyword that is null was left blank
+SHAPES: dict[str, tuple[str, Any]] = {
+    **dict.fromkeys([*MANY, "enum", "required"], ("a list", list | tuple)),
+    **dict.fromkeys([*NAMED, "dependencies"], ("an object", dict)),
+    **dict.fromkeys(["description", "pattern", "$ref"], ("text", str)),
+}
+# Keywords that only describe. A slip in one of them must not stop a skill.
+ANNOTATIONS = {"title", "description", "default", "examples", "deprecated", "$comment", "$schema"}
+ANNOTATIONS |= {"readOnly", "writeOnly"}
+# The only formats that are checked: how each is written, its pattern, and its class.
+DATES: dict[str, tuple[str, str, Any]] = {
+    "date": ("YYYY-MM-DD", r"\d{4}-\d\d-\d\d", date),
+    "date-time": ("YYYY-MM-DDTHH:MM:SS", r"\d{4}-\d\d-\d\d[T ]\d\d:", datetime),
 }
 
 
-def standard(schema: Any, where: str, root: Any = None, depth: int = 0) -> Any:
-    """A checked copy of a written schema, with `float`, `dict` and the like spelled JSON's way."""
-    root = root or schema
-    if isinstance(schema, bool):
-        return schema
-    if not isinstance(schema, dict):
-        raise DefinitionError(f'{where} must be a schema such as {{"type": "string"}}.')
-    if depth > MAX_DEPTH:
-        raise DefinitionError(f"{where} is nested more than {MAX_DEPTH} levels deep.")
-    schema = {k: v for k, v in schema.items() if v is not None or k in NULLABLE}
-    if isinstance(schema.get("items"), list):  # how older drafts write a tuple
-        schema["prefixItems"] = schema.pop("items")
-    schema |= {key: as_flag(schema[key]) for key in FLAGS if key in schema}
-    _check_keywords(schema, where, root)
-    _rename_types(schema, where)
-    return map_children(schema, lambda part, key: standard(part, f"{where}.{key}", root, depth + 1))
+def normalize(schema: Any, where: str) -> Any:
+    """A checked copy of a written schema. `where` names it in an error."""
+    old_draft = isinstance(schema, dict) and "draft-0" in str(schema.get("$schema"))
+    # Some providers refuse an array without `items`, but adding it would switch this keyword off.
+    add_items = "unevaluatedItems" not in repr(schema)
+
+    def translate(part: Any, place: str, depth: int) -> Any:
+        if isinstance(part, bool):
+            return part
+        if not isinstance(part, dict):
+            raise DefinitionError(f'{place} must be a schema such as {{"type": "string"}}.')
+        if depth > MAX_DEPTH:
+            raise DefinitionError(f"{place} is nested more than {MAX_DEPTH} levels deep.")
+        part = {k: v for k, v in part.items() if v is not None or k in MAY_BE_NULL}
+        part |= {key: as_flag(part[key]) for key in FLAGS if key in part}
+        if old_draft and depth and "$ref" in part:  # those drafts ignore what is beside a $ref
+            part = {k: v for k, v in part.items() if k in ("$ref", *ANNOTATIONS, *DEFINITIONS)}
+        _lift_required(part, depth)
+        _check_shapes(part, place)
+        _update_arrays_and_bounds(part)
+        _update_links(part)
+        _rename_types(part, place, add_items)
+        return map_children(part, lambda child, key: translate(child, f"{place}.{key}", depth + 1))
+
+    schema = translate(schema, where, 0)
+    make_validator(for_validation(schema), where)  # finds a bad bound, pattern or $ref
+    return schema
+
+
+standard = normalize
 
 
 def as_flag(value: Any) -> Any:
     """Where only true or false makes sense, YAML's `yes` and `no` mean those."""
-    words = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
-    return words.get(value.lower(), value) if isinstance(value, str) else value
+    return FLAG_WORDS.get(value.lower(), value) if isinstance(value, str) else value
 
 
-def _check_keywords(schema: Json, where: str, root: Json) -> None:
+def _lift_required(schema: Json, depth: int) -> None:
+    """`"required": true` on a property belongs in the list of the object that has it."""
+    if depth and isinstance(schema.get("required"), bool):
+        del schema["required"]
+    properties, listed = schema.get("properties"), schema.get("required", [])
+    if isinstance(properties, dict) and isinstance(listed, list):
+        parts = {name: part for name, part in properties.items() if isinstance(part, dict)}
+        if marked := [name for name in parts if as_flag(parts[name].get("required")) is True]:
+            schema["required"] = [*listed, *(name for name in marked if name not in listed)]
+
+
+def _check_shapes(schema: Json, where: str) -> None:
+    """Check what we read ourselves. The validator checks all the other keywords."""
     for key in schema.keys() & SHAPES.keys():
         wanted, types = SHAPES[key]
-        if not isinstance(schema[key], types) or isinstance(schema[key], bool):
+        if not isinstance(schema[key], types):
             raise DefinitionError(f"{where}: {key} must be {wanted}, not {schema[key]!r:.60}.")
     if not all(isinstance(name, str) for name in schema.get("required", ())):
         raise DefinitionError(f"{where}: required must list the names of properties.")
+
+
+def _update_arrays_and_bounds(schema: Json) -> None:
+    """Older drafts write a tuple as a list under `items`, and an open bound as a flag."""
+    rest = schema.pop("additionalItems", None)
+    if isinstance(schema.get("items"), list):
+        first = schema.pop("items")
+        schema |= {"prefixItems": first} if first else {}
+        schema |= {} if rest is None else {"items": rest}
+    for flag, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
+        if isinstance(schema.get(flag), bool) and schema.pop(flag) and bound in schema:
+            schema[flag] = schema.pop(bound)
+
+
+def _update_links(schema: Json) -> None:
+    """Older drafts have other keywords for an anchor, and for a key that needs other keys."""
+    for name, needed in schema.pop("dependencies", {}).items():
+        keyword = "dependentRequired" if isinstance(needed, list) else "dependentSchemas"
+        schema[keyword] = {**schema.get(keyword, {}), name: needed}
     if "$ref" in schema:
-        follow(schema["$ref"], root)
-    try:
-        for pattern in filter(None, (schema.get("pattern"), *schema.get("patternProperties", ()))):
-            re.compile(pattern)
-    except re.error as error:
-        raise DefinitionError(f"{where}: the pattern can't be read: {error}.") from None
+        schema["$ref"] = re.sub(r"/items/(?=\d)", "/prefixItems/", schema["$ref"])
+    if str(schema.get("$id")).startswith("#") and "/" not in (anchor := schema.pop("$id")[1:]):
+        schema |= {"$anchor": anchor} if anchor else {}
 
 
-def _rename_types(schema: Json, where: str) -> None:
+def _rename_types(schema: Json, where: str, add_items: bool) -> None:
     written = schema.get("type", "any")
     names = [str(name).lower() for name in (written if isinstance(written, list) else [written])]
     if "any" in names:
@@ -76,5 +132,55 @@ def _rename_types(schema: Json, where: str) -> None:
     schema["type"] = types if len(types) > 1 else types[0]
     if types == ["boolean"] and "default" in schema:
         schema["default"] = as_flag(schema["default"])
-    if "array" in types:
-        schema.setdefault("items", {})  # some providers refuse an array without it
+    if "array" in types and add_items:
+        schema.setdefault("items", {})
+
+
+def for_validation(schema: Any) -> Any:
+    """A copy with only what a value must satisfy, and with common slips read as they are meant."""
+    if not isinstance(schema, dict):
+        return schema
+    schema = {key: value for key, value in schema.items() if key not in ANNOTATIONS}
+    if "format" in schema and str(schema["format"]) not in DATES:
+        del schema["format"]
+    if "required" in schema:
+        schema["required"] = list(dict.fromkeys(schema["required"]))
+    if "pattern" in schema:
+        schema["pattern"] = re.sub(r"\\[wds]-(?=.)|\\.", _respell_escape, schema["pattern"])
+    if schema.get("enum") and "const" not in schema:
+        if schema.get("type") == "array" and not choices(schema):  # it is meant for the items
+            schema["items"] = {"allOf": [{"enum": schema.pop("enum")}, schema.get("items", {})]}
+        else:
+            schema["enum"] = choices(schema) or schema["enum"]
+    return map_children(schema, lambda child, _: for_validation(child))
+
+
+def _respell_escape(match: re.Match[str]) -> str:
+    r"""Browsers accept `[\w-.]` and Python accepts `\Z`, but strict ECMA-262 has neither."""
+    return "$" if match[0] == r"\Z" else re.sub(r"(?<=\w)-", r"\\x2d", match[0])
+
+
+def make_validator(schema: Any, where: str) -> jsonschema_rs.Validator:
+    """A validator for a schema from `for_validation`. It never fetches a `$ref`."""
+    formats: Any = {name: _date_check(pattern, kind) for name, (_, pattern, kind) in DATES.items()}
+    try:
+        return jsonschema_rs.Draft202012Validator(
+            schema, formats=formats, validate_formats=True, offline=True
+        )
+    except jsonschema_rs.ValidationError as error:
+        place = "".join(f".{step}" for step in error.instance_path if step != "properties")
+        is_ref = error.kind.name == "$ref"
+        advice = " A $ref's target is not in this schema. Put it under $defs." if is_ref else ""
+        raise DefinitionError(f"{where}{place}: {error.message:.200}.{advice}") from None
+    except ValueError as error:  # it holds a Python object, such as a set
+        raise DefinitionError(f"{where} is not JSON: {error}.") from None
+
+
+def _date_check(pattern: str, kind: Any) -> Any:
+    def is_real(text: str) -> bool:
+        try:  # the pattern matters too: pydantic would read bare digits as a Unix time
+            return bool(re.match(pattern, text) and kind.fromisoformat(text))
+        except ValueError:
+            return False
+
+    return is_real

@@ -1,31 +1,28 @@
 """Skills from a file: Python, or definitions in JSON or YAML."""
 
 import inspect
-import os
 import sys
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from skillkit.define.jsonc import MAX_SIZE, TOO_LARGE, parse_json
+from skillkit.define.documents import FilePath, naming, parse_file, read_data, read_text
 from skillkit.define.skill import Skill, as_skill
 from skillkit.errors import DefinitionError
 from skillkit.record import new_id
 
-FilePath = str | os.PathLike[str]
+__all__ = ["load_skills", "read_data", "read_text"]
 
 
 def load_skills(path: FilePath, text: str | None = None) -> list[Skill]:
     """The skills in a .py, .json, .jsonc or .yaml file. `text` stands in for its content."""
     path = Path(path).expanduser()
-    with _naming(path):
+    with naming(path):
         if path.suffix.lower() == ".py":
             skills = _run(path, read_text(path) if text is None else text)
         else:
-            skills = [Skill.from_dict(each) for each in _definitions_in(_parse(path, text))]
+            skills = [Skill.from_dict(each) for each in _definitions_in(parse_file(path, text))]
         if not skills:
             raise DefinitionError("it has no skills")
         by_name: dict[str, Skill] = {}
@@ -33,45 +30,6 @@ def load_skills(path: FilePath, text: str | None = None) -> list[Skill]:
             if by_name.setdefault(each.name, each) is not each:
                 raise DefinitionError(f"two skills are named {each.name!r}")
         return list(by_name.values())
-
-
-def read_data(path: FilePath, text: str | None = None) -> Any:
-    """The content of a JSON or YAML file. JSON may have comments."""
-    path = Path(path).expanduser()
-    with _naming(path):
-        return _parse(path, text)
-
-
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except DefinitionError as error:
-        raise DefinitionError(f"{path}: {error}") from error.__cause__
-
-
-def read_text(path: Path) -> str:
-    """A text file of at most MAX_SIZE bytes. The caller adds the file's name to an error."""
-    try:
-        if path.stat().st_size > MAX_SIZE:
-            raise DefinitionError(TOO_LARGE)
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise DefinitionError(f"can't be read ({error.strerror})") from None
-    except UnicodeDecodeError:
-        raise DefinitionError("it is not UTF-8 text. Save it again as UTF-8.") from None
-
-
-def _parse(path: Path, text: str | None) -> Any:
-    suffix = path.suffix.lower()
-    if suffix not in (".json", ".jsonc", ".yaml", ".yml"):
-        raise DefinitionError("expected a .json, .jsonc or .yaml file, or .py for skills")
-    text = read_text(path) if text is None else text
-    if suffix.startswith(".json"):
-        return parse_json(text)
-    from skillkit.define.plain_yaml import parse_yaml
-
-    return parse_yaml(text)
 
 
 def _definitions_in(data: Any) -> list[Any]:

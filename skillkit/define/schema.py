@@ -1,20 +1,24 @@
-"""Find the way around a JSON Schema: its children, its references, its plainest form."""
+"""Walk a JSON Schema: its parts, its references, and the values that it lists."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import count
 from typing import Any
 from urllib.parse import unquote
 
-from skillkit.errors import DefinitionError
 from skillkit.record import Json
 
 MAX_DEPTH = 32
+MAX_INLINED = 2000  # references; a few that name each other can stand for millions
+TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null"}
+TYPES |= {list: "array", dict: "object"}
 # Keywords that hold one schema, a list of schemas, or schemas by name.
 ONE = {"items", "additionalProperties", "contains", "propertyNames", "not", "if", "then", "else"}
 ONE |= {"unevaluatedProperties", "unevaluatedItems"}
 MANY = {"anyOf", "oneOf", "allOf", "prefixItems"}
-NAMED = {"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"}
-BOUNDS = {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
-BOUNDS |= {"minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"}
+DEFINITIONS = ("$defs", "definitions")
+NAMED = {"properties", "patternProperties", "dependentSchemas", *DEFINITIONS}
 
 
 def map_children(schema: Json, change: Callable[[Any, str], Any]) -> Json:
@@ -30,23 +34,48 @@ def map_children(schema: Json, change: Callable[[Any, str], Any]) -> Json:
     return copy
 
 
-def follow(ref: str, root: Json) -> Any:
-    """What a `$ref` points to. It must be in the same schema: nothing is ever fetched."""
-    start, *steps = unquote(ref).split("/")
-    target: Any = root if start == "#" else None
+def subschemas(schema: Any, path: str = "") -> Iterator[tuple[str, Json]]:
+    """The schema and every schema inside it, each with a path such as `address.city`."""
+    if not isinstance(schema, dict):  # `true` is a schema too
+        return
+    yield path, schema
+    for key, value in schema.items():
+        if key in ONE:
+            yield from subschemas(value, f"{path}[]")
+        elif key in MANY:
+            for part in value:
+                yield from subschemas(part, path)
+        elif key in NAMED:
+            for name, part in value.items():
+                yield from subschemas(part, f"{path}.{name}" if path else name)
+
+
+def resolve(ref: str, root: Json) -> Any:
+    """What a `$ref` points to, or {} if that is not inside `root`. Nothing is ever fetched."""
+    address, _, fragment = unquote(ref).partition("#")
+    if address:
+        root = _find(root, lambda part: str(part.get("$id", "")).endswith(address))
+    if fragment and not fragment.startswith("/"):
+        return _find(root, lambda part: part.get("$anchor") == fragment)
+    target: Any = root
     try:
-        for step in steps:
+        for step in fragment.split("/")[1:]:
             key = step.replace("~1", "/").replace("~0", "~")
             target = target[int(key) if isinstance(target, list) else key]
     except (LookupError, TypeError, ValueError):
-        target = None
-    if not isinstance(target, dict | bool):
-        raise DefinitionError(f"$ref {ref!r} is not in this schema. Put its target under $defs.")
+        return {}
     return target
 
 
+follow = resolve
+
+
+def _find(root: Json, matches: Callable[[Json], bool]) -> Json:
+    return next((part for _, part in subschemas(root) if matches(part)), {})
+
+
 def flatten(schema: Any, root: Json, seen: set[str] | None = None) -> Json:
-    """One schema in place of a `$ref` or an `allOf`."""
+    """One schema in place of a `$ref` or an `allOf`. It describes a value, and may allow more."""
     if not isinstance(schema, dict):
         return {}
     if "$ref" not in schema and "allOf" not in schema:
@@ -54,7 +83,7 @@ def flatten(schema: Any, root: Json, seen: set[str] | None = None) -> Json:
     seen, parts = seen or set(), list(schema.get("allOf", ()))
     if "$ref" in schema and schema["$ref"] not in seen:
         seen.add(schema["$ref"])
-        parts.append(follow(schema["$ref"], root))
+        parts.append(resolve(schema["$ref"], root))
     parts.append({key: part for key, part in schema.items() if key not in ("$ref", "allOf")})
     merged: Json = {}
     for part in (flatten(part, root, seen) for part in parts):
@@ -64,27 +93,57 @@ def flatten(schema: Any, root: Json, seen: set[str] | None = None) -> Json:
     return merged
 
 
-def compact(generated: Json) -> Json:
-    """Pydantic's schema without titles, and with every reference but a recursive one inlined."""
+def inline_refs(root: Json) -> Json:
+    """A copy with each `$ref` replaced by its target. Only a recursive one stays."""
     recursive: set[str] = set()
+    inlined = count()
 
-    def tidy(schema: Any, inside: tuple[str, ...] = ()) -> Any:
+    def inline(schema: Any, inside: tuple[str, ...]) -> Any:
         if not isinstance(schema, dict):
             return schema
-        schema = {k: v for k, v in schema.items() if k not in ("title", "discriminator", "$defs")}
-        schema = map_children(schema, lambda child, _: tidy(child, inside))
+        schema = map_children(schema, lambda child, _: inline(child, inside))
         if (ref := schema.get("$ref")) in inside:
-            recursive.add(ref)
-        elif ref:
+            recursive.add(f"{unquote(ref)}/")
+        elif ref and isinstance(target := resolve(ref, root), dict):
+            if next(inlined) > MAX_INLINED:
+                raise RecursionError
             del schema["$ref"]
-            schema = tidy(follow(ref, generated), (*inside, ref)) | schema
-        if schema.get("type") == "array":
-            schema.setdefault("items", {})
+            schema = inline(target, (*inside, ref)) | schema
         return schema
 
-    schema: Json = tidy(generated)
-    for name, target in generated.get("$defs", {}).items():
-        schema.setdefault("$defs", {})[name] = tidy(target, (f"#/$defs/{name}",))
-    targets = schema.pop("$defs", {})
-    kept = {name: target for name, target in targets.items() if f"#/$defs/{name}" in recursive}
-    return schema | {"$defs": kept} if kept else schema
+    try:
+        schema: Json = inline({k: v for k, v in root.items() if k not in DEFINITIONS}, ("#",))
+        targets = {
+            (key, name): inline(target, ("#", f"#/{key}/{name}"))
+            for key in DEFINITIONS
+            for name, target in root.get(key, {}).items()
+        }
+    except RecursionError:
+        return root
+    for (key, name), target in targets.items():
+        if any(ref.startswith(f"#/{key}/{name}/") for ref in recursive):
+            schema.setdefault(key, {})[name] = target
+    return schema
+
+
+def types_of(schema: Json) -> list[str]:
+    written = schema.get("type", [])
+    return [written] if isinstance(written, str) else list(written)
+
+
+def has_type(value: Any, schema: Json) -> bool:
+    """Whether the value has a type that the schema names. Here 2.0 is not an integer."""
+    types, found = types_of(schema), TYPES.get(type(value))
+    return not types or found in types or (found == "integer" and "number" in types)
+
+
+def choices(schema: Json) -> list[Any]:
+    """The values that the schema lists. In `{"type": "integer", "enum": ["1"]}`, "1" means 1."""
+    listed = [schema["const"]] if "const" in schema else schema.get("enum", [])
+    if "const" in schema or any(has_type(choice, schema) for choice in listed):
+        return list(listed)
+    meant = []
+    for choice in listed:
+        with suppress(ValueError):
+            meant.append(json.loads(choice.lower()) if type(choice) is str else json.dumps(choice))
+    return [choice for choice in meant if has_type(choice, schema)]
