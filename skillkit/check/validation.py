@@ -48,7 +48,7 @@ class Validator:
         unions = [part[key] for part in parts for key in ("anyOf", "oneOf") if key in part]
         # Only a branch that leads to a $ref can repeat.
         widest = max((sum("$ref" in repr(b) for b in union) for union in unions), default=0)
-        level, paths = [value], 1
+        level, paths = [value] if isinstance(value, dict | list) else [], 1
         while level and paths <= MAX_PATHS:
             groups = (each.values() if isinstance(each, dict) else each for each in level)
             level = [v for group in groups for v in group if isinstance(v, dict | list)]
