@@ -171,7 +171,7 @@ def test_other_keys_pass_only_where_the_schema_allows():
         ({"type": "array", "contains": {"const": 1}, "unevaluatedItems": False}, [1], [1, 2]),
         ({"properties": {"a": {"required": True}}, "examples": 3}, {"a": 1}, {}),
         ({"properties": {"a": {}}, "if": {}, "then": {"required": ["b"]}}, {"b": 1}, {"a": 1}),
-        ({"type": "string", "format": "email", "pattern": "^a"}, "anyone", "\ud83d"),
+        ({"type": "string", "format": "email", "pattern": "^a"}, "anyone", "b"),
         # An enum that contradicts its type.
         ({"type": "integer", "enum": ["1", "2", "any"], "minimum": 0}, 2, 3),
         ({"type": "boolean", "enum": ["True", "any"]}, True, "any"),

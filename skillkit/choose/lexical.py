@@ -5,8 +5,7 @@ from typing import Any
 
 from tantivy import Document, Index, Occur, Query, SchemaBuilder
 
-from skillkit.choose.expand import weighted_terms
-from skillkit.choose.words import terms
+from skillkit.choose.words import terms, weighted_terms
 from skillkit.define.schema import subschemas
 from skillkit.define.skill import Skill
 

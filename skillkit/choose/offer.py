@@ -20,7 +20,7 @@ FOUND = 5  # skills that one search adds
 FOLLOW_UP = 6  # tokens; a question this short may only continue the last one
 RECALLED = 2  # skills kept for each of the last few things said
 # Limits in tokens: on offering every skill, and on naming them in a description or in a result.
-EVERYTHING, SHORT_LIST, LONG_LIST = 5000, 400, 2000
+OFFER_ALL, SHORT_LIST, LONG_LIST = 5000, 400, 2000
 
 
 def offer(router: Router, allowed: Mapping[str, Skill], messages: list[Json]) -> list[Skill]:
@@ -40,9 +40,9 @@ def offer(router: Router, allowed: Mapping[str, Skill], messages: list[Json]) ->
     kept = list(used(router, allowed, earlier))
     kept += [skill for text in recent for skill in router.matches(text, RECALLED, allowed)]
 
-    # Where the ranking is blind, a longer request is better than a lost skill.
+    # Where the ranking has no evidence, a longer request is better than a missing skill.
     unranked = router.unranked(question, allowed)
-    if fits(map(definition_tokens, unranked), EVERYTHING):
+    if fits(map(definition_tokens, unranked), OFFER_ALL):
         kept += unranked
     else:
         kept += router.matches(question, 2 * OFFERED, allowed)

@@ -1,20 +1,32 @@
 """Rank many skills by how well they fit a question."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 from os import PathLike, fspath
-from typing import Any
+from typing import Any, Protocol
 
-from skillkit.choose.domains import Completes, DomainAsker
-from skillkit.choose.expand import translations
 from skillkit.choose.lexical import WordIndex
-from skillkit.choose.words import GENERIC, is_word, script, terms
+from skillkit.choose.words import GENERIC, is_word, script, terms, translations
 from skillkit.define.skill import Skill, as_skill
 from skillkit.errors import DefinitionError
+from skillkit.record import Json
 
 Names = Container[str] | None
 ENDS = 2000  # characters; of a pasted document, the request is at the start or the end
+DOMAIN_PROMPT = """Sort the user's request into one of these domains:
+{domains}
+Reply with the name of the domain only. If the request needs several, name each."""
+
+
+class Completes(Protocol):
+    """What the router needs of a `skillkit.Model`."""
+
+    def prepare(self, request: Json) -> Json: ...
+
+    def complete(self, body: Json) -> Json: ...
 
 
 class Router:
@@ -42,7 +54,7 @@ class Router:
             raise DefinitionError("A model routes by domain, but no skill declares domain=...")
         self._options = (semantic, model)
         self._by_name = {skill.name: skill for skill in self.skills}
-        self._asker = DomainAsker(model) if model else None
+        self._classifier = DomainClassifier(model) if model else None
         self._scripts = {
             skill: {script(text) for text in (skill.description or skill.name, *skill.keywords)}
             for skill in self.skills
@@ -65,7 +77,7 @@ class Router:
         return Router(skills, *self._options)
 
     def select(self, query: str, k: int = 8, among: Names = None) -> list[Skill]:
-        """The k best skills, best first. If fewer match, others from their domains fill up."""
+        """The k best skills, best first. If fewer match, others of their domains fill the rest."""
         if not isinstance(query, str) or not isinstance(k, int) or k < 0:
             raise DefinitionError("select takes a question as text, and a k of 0 or more.")
         found = self.matches(query, k, among)
@@ -103,7 +115,7 @@ class Router:
         )
 
     def unranked(self, query: str, among: Names = None) -> list[Skill]:
-        """The skills that might fit though the ranking can't tell.
+        """The skills that may fit, although the ranking has no evidence for or against them.
 
         That is all of them if the query isn't recognised, and otherwise those that are described
         only in another script, such as English skills for a Chinese question.
@@ -118,11 +130,44 @@ class Router:
         return (skill for skill in self.skills if among is None or skill.name in among)
 
     def _in_named_domains(self, query: str, among: Names) -> list[Skill]:
-        if not self._asker:
+        if not self._classifier:
             return []
-        domains = self._asker.domains(shortened(query), self._among(among))
+        domains = self._classifier.domains(shortened(query), self._among(among))
         return [skill for skill in self._among(among) if skill.domain in domains]
 
 
 def shortened(query: str) -> str:
     return query if len(query) <= 2 * ENDS else f"{query[:ENDS]} {query[-ENDS:]}"
+
+
+class DomainClassifier:
+    """Asks a small model which domains a question belongs to."""
+
+    def __init__(self, model: Completes) -> None:
+        self.model = model
+        self.reply = lru_cache(maxsize=256)(self.ask)  # every round of a run has the same question
+
+    def ask(self, instructions: str, question: str) -> str:
+        messages = [
+            {"role": "system", "content": instructions},
+            {"role": "user", "content": question},
+        ]
+        response = self.model.complete(self.model.prepare({"messages": messages}))
+        choice = (response.get("choices") or [{}])[0]
+        text = str((choice.get("message") or {}).get("content") or "")
+        return text.rpartition("</think>")[2]
+
+    def domains(self, question: str, skills: Iterable[Skill]) -> set[str]:
+        """The domains that the model names; none if its reply names none that exists."""
+        names: dict[str, list[str]] = {}
+        for skill in skills:
+            if skill.domain:
+                names.setdefault(skill.domain, []).append(skill.name)
+        if len(names) < 2:
+            return set()
+        lines = [f"- {domain}: {', '.join(some[:12])}" for domain, some in names.items()]
+        reply = self.reply(DOMAIN_PROMPT.format(domains="\n".join(lines)), question)
+        # Longest first, so that "after-sales" isn't read as "sales".
+        spelled = {domain.lower(): domain for domain in sorted(names, key=len, reverse=True)}
+        pattern = rf"(?<![a-z])(?:{'|'.join(map(re.escape, spelled))})(?![a-z])"
+        return {spelled[found] for found in re.findall(pattern, reply.lower())}

@@ -5,9 +5,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from skillkit.choose.expand import translations
 from skillkit.choose.lexical import WordIndex, parameter_texts
-from skillkit.choose.words import HAN, script, sentences, spaced
+from skillkit.choose.words import HAN, script, sentences, spaced, translations
 from skillkit.define.skill import Skill
 from skillkit.errors import DefinitionError, ModelError
 
@@ -26,7 +25,7 @@ except ImportError as error:
 MODEL = "Xenova/all-MiniLM-L6-v2"
 FILES = ("onnx/model.onnx", "tokenizer.json")
 WORDS_WEIGHT = 0.5  # of the best match by words, beside a cosine
-DEMANDS_WEIGHT = 0.25
+REQUIRED_PENALTY = 0.25
 MAX_SENTENCES = 16
 
 
@@ -81,7 +80,7 @@ class MeaningIndex:
             vectors.append(embed(self.source, spaced(f"{skill.name}: {' '.join(about)}")))
         self.vectors = np.array(vectors)
         # Of two skills that fit alike, the one that requires fewer values is likelier to get them.
-        self.demands = np.log1p([len(skill.parameters.get("required", ())) for skill in skills])
+        self.required = np.log1p([len(skill.parameters.get("required", ())) for skill in skills])
 
     def blend(self, text: str) -> Any:
         scores = self.vectors @ embed(self.source, in_english(text))
@@ -94,6 +93,6 @@ class MeaningIndex:
         """A skill scores for the whole question, and again for the sentence that it fits best."""
         parts = sentences(question)[:MAX_SENTENCES] or [question]
         scores = self.blend(question) + np.max([self.blend(part) for part in parts], axis=0)
-        scores -= DEMANDS_WEIGHT * self.demands
+        scores -= REQUIRED_PENALTY * self.required
         best = np.argsort(-scores, kind="stable")[:limit]
         return {int(position): float(scores[position]) for position in best}

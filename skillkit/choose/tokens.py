@@ -26,7 +26,7 @@ def fits(costs: Iterable[int], limit: int) -> bool:
 
 @dataclass(frozen=True)
 class Budget:
-    """How much of a model's context the definitions take, dearest first."""
+    """How much of a model's context the definitions take, the largest first."""
 
     costs: dict[str, int]
     context: int
