@@ -1,0 +1,129 @@
+"""Guards against a model that makes things up: an id that nobody gave, a write nobody asked for."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from skillkit.ask.model import Model
+from skillkit.define.schema import choices, subschemas
+from skillkit.define.skill import Skill
+from skillkit.errors import CallError
+from skillkit.read.reply import read_reply
+from skillkit.record import Call, Json, Run
+
+ID_NAME = re.compile(r"(?:^|[_-])(?i:ids?)$|[a-z](?:Ids?|IDs?)$")
+# A code such as A0045 or T-17, an account or phone number (but no date), or an email address.
+ID_VALUE = re.compile(
+    r"[A-Za-z]{1,6}(?:\d{3}|[-_#]\d\d)[\w-]*"
+    r"|(?!(?:19|20)\d\d[01]\d[0-3]\d$)\+?\d{5,}"
+    r"|[\w.+-]+@[\w-]+\.[\w.-]+",
+    re.ASCII,
+)
+QUESTION = "\n\nCheck: does my request need {name}{arguments}? Say yes or no."
+RECENT = 5  # messages; enough for "book it", "for whom?", "Ann", "when?", "at six"
+
+
+def check_grounding(call: Call, skill: Skill, run: Run, model: Model, instructions: str) -> None:
+    check_ids(call, skill, run, instructions)
+    if skill.kind == "write" and skill.approval is not True:  # there, a person decides
+        check_asked(call, run, model)
+
+
+def check_ids(call: Call, skill: Skill, run: Run, instructions: str) -> None:
+    """An id comes from the user, the instructions or a result. A docstring's example is none."""
+    for name, value in ids_in(call.arguments):
+        given = [instructions, getattr(run.caller, "id", ""), *declared_values(skill)]
+        if not any(mentions(str(text), value) for text in [*given, *sources(run.messages, value)]):
+            raise CallError(
+                f'Nobody gave the {name} "{value}". Look it up with another skill, or ask the user.',
+                check="invented",
+            )
+
+
+def ids_in(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
+    """Each value that is an id, by its parameter's name or by its own shape."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from ids_in(item, key)
+    elif isinstance(value, list):
+        for item in value:
+            yield from ids_in(item, name)
+    elif type(value) in (str, int) and value != "":
+        if ID_NAME.search(name) or (isinstance(value, str) and ID_VALUE.fullmatch(value)):
+            yield name, str(value)
+
+
+def declared_values(skill: Skill) -> Iterator[Any]:
+    for _, schema in subschemas(skill.parameters):
+        yield from choices(schema)
+        yield schema.get("default", "")
+
+
+def sources(messages: list[Json], value: str) -> Iterator[str]:
+    """What the user and the skills said. A result that only echoes its own call doesn't count."""
+    sent = {}
+    for message in messages:
+        sent |= {c["id"]: c["function"]["arguments"] for c in message.get("tool_calls") or ()}
+        is_echo = mentions(sent.get(message.get("tool_call_id"), ""), value)
+        if message["role"] != "assistant" and not is_echo:
+            yield words_of(message)
+
+
+def mentions(text: str, value: str) -> bool:
+    """Whether the text has this id, in any case, width or spacing. "ticket 17" gives T-17 too."""
+    text, value = fold(text), fold(value)
+    spellings = ["[ _.()-]{0,2}".join(filter(str.isalnum, value)) or re.escape(value)]
+    if code := re.fullmatch(r"[a-z]+[-_#]?0*(\d+)", value):
+        spellings.append(code[1])
+    before = "0-9" if value[:1].isdigit() else "0-9a-z"  # "no17" gives 17, but "117" does not
+    pattern = rf"(?<![{before}])0*(?:{'|'.join(spellings)})(?![0-9])"
+    numerals = (f"{unicodedata.numeric(each, -1):g}" for each in set(text) if not each.isascii())
+    return bool(re.search(pattern, text)) or (value.isdigit() and value in numerals)
+
+
+def fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().replace("\\n", " ")
+
+
+def check_asked(call: Call, run: Run, model: Model) -> None:
+    """Ask the model whether the user wanted this write. Only a clear yes lets it run."""
+    sent = run.rounds[-1].request
+    # With the same start as the request before, a server can use its cache.
+    system = [message for message in sent["messages"][:1] if message["role"] == "system"]
+    request: Json = {"messages": [*system, *with_question(run.messages, call)]}
+    if sent.get("tools"):
+        request |= {"tools": sent["tools"], "tool_choice": "none"}
+    elif sent.get("functions"):
+        request |= {"functions": sent["functions"], "function_call": "none"}
+    request = model.prepare(request)
+    call.review = {"request": request, "response": model.complete(request)}
+    if not re.match(r"\W*yes\b", read_reply(call.review["response"], ()).text, re.IGNORECASE):
+        raise CallError(
+            "Not run: the user did not ask for this. Answer what was asked, or ask the user first.",
+            check="unasked",
+        )
+
+
+def with_question(messages: list[Json], call: Call) -> list[Json]:
+    """The last things said, and the question. Results are left out: one may hold planted orders."""
+    said = [
+        {"role": message["role"], "content": words_of(message)}
+        for message in messages
+        if message["role"] in ("user", "assistant") and not message.get("tool_calls")
+    ]
+    asked = [index for index, message in enumerate(said) if message["role"] == "user"]
+    if not asked:
+        raise CallError("Not run: no user has asked for anything.", check="unasked")
+    start = next(index for index in asked if index > asked[-1] - RECENT)
+    arguments = json.dumps(call.arguments, ensure_ascii=False, separators=(",", ":"))
+    said[asked[-1]]["content"] += QUESTION.format(name=call.name, arguments=arguments)
+    return said[start : asked[-1] + 1]
+
+
+def words_of(message: Json) -> str:
+    content = message.get("content") or ""
+    if isinstance(content, str):
+        return content
+    return "\n".join(part.get("text", "") for part in content)
