@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from skillkit.agent import Agent
     from skillkit.ask.model import Model
-    from skillkit.ask.recordings import replay
     from skillkit.choose.plans import Plan
     from skillkit.choose.router import Router
     from skillkit.define.caller import Caller
@@ -14,13 +13,14 @@ if TYPE_CHECKING:
     from skillkit.errors import CallError, DefinitionError, ModelError, SkillkitError
     from skillkit.execute.composite import composite
     from skillkit.record import Call, Run
+    from skillkit.recording import replay
     from skillkit.respond.context import Context
 
 # Each name is imported on first use, so a file that only defines skills loads nothing else.
 _HOMES = {
     "agent": ["Agent"],
     "ask.model": ["Model"],
-    "ask.recordings": ["replay"],
+    "recording": ["replay"],
     "choose.plans": ["Plan"],
     "choose.router": ["Router"],
     "define.caller": ["Caller"],

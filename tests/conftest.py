@@ -6,7 +6,7 @@ from http.server import ThreadingHTTPServer
 
 import pytest
 
-from skillkit.ask import recordings
+from skillkit.recording import file as recordings
 from tests.loopback import Handler
 
 

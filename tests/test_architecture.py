@@ -8,8 +8,8 @@ from pathlib import Path
 import skillkit
 
 PACKAGE = Path(skillkit.__file__).parent
-CORE = ["errors", "record", "define", "choose", "ask", "read", "check", "respond", "execute"]
-CORE += ["loop", "agent"]
+CORE = ["errors", "record", "env", "atomic", "legacy", "providers", "define", "choose", "read"]
+CORE += ["recording", "ask", "check", "respond", "execute", "loop", "agent"]
 # The two doors out of the core, each opened only on demand.
 DOORS = {("record", "views"), ("ask", "local")}
 

@@ -9,8 +9,9 @@ import httpx2
 import pytest
 
 from skillkit.agent import Agent
-from skillkit.ask import network
+from skillkit.ask import client
 from skillkit.ask.model import Model
+from skillkit.env import proxy_for
 from skillkit.errors import ModelError
 from skillkit.testing import calls, respond
 from tests.loopback import ASK, KEY, ask
@@ -109,7 +110,7 @@ def test_the_size_limit_counts_the_unpacked_reply(server, monkeypatch):
     server.reply = lambda request: httpx2.Response(200, content=packed, headers=headers)
     model = Model("m", base_url=server.url)
     assert len(ask(model)["choices"][0]["message"]["content"]) == 100_000
-    monkeypatch.setattr(network, "MAX_REPLY_BYTES", 50_000)
+    monkeypatch.setattr(client, "MAX_REPLY_BYTES", 50_000)
     with pytest.raises(ModelError, match="went on past"):
         ask(model)
 
@@ -160,9 +161,9 @@ def test_a_proxy_is_used_for_other_machines_alone(monkeypatch):
     for name in "no_proxy", "NO_PROXY":
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("http_proxy", "http://localhost:1")
-    assert network._proxy_for("http://models.example/v1") == "http://localhost:1"
+    assert proxy_for("http://models.example/v1") == "http://localhost:1"
     for host in "localhost:8080", "127.0.0.2", "[::1]:8080":
-        assert network._proxy_for(f"http://{host}/v1") is None
+        assert proxy_for(f"http://{host}/v1") is None
 
 
 @pytest.mark.parametrize("stream", [False, True])

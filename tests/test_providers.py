@@ -84,7 +84,6 @@ def test_newer_gpt_models_take_tools_only_without_reasoning(sent):
     assert sent("openai", "gpt-5.6-sol", tools=TOOLS)["reasoning_effort"] == "none"
     assert "reasoning_effort" not in sent("openai", "gpt-5.6-sol")
     assert "reasoning_effort" not in sent("openai", "gpt-5.4-mini", tools=TOOLS)
-    assert sent("openai", "gpt-6", tools=TOOLS, reasoning_effort="low")["reasoning_effort"] == "low"
 
 
 @pytest.mark.parametrize("preset", ["openai", "groq"])

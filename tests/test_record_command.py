@@ -9,13 +9,13 @@ import httpx2
 import nbformat
 import pytest
 
-from skillkit.ask.recordings import Recording
 from skillkit.cli import record
+from skillkit.recording.file import Recording
 from tests.loopback import KEY
 
 pytestmark = pytest.mark.usefixtures("env_file")
 START = """from skillkit.ask.model import Model
-from skillkit.ask.recordings import replay
+from skillkit.recording import replay
 model = Model()
 replay({!r})
 def ask(text):
@@ -67,16 +67,49 @@ def test_only_what_no_notebook_uses_is_dropped(server):
     write("zh/a.ipynb", "ask('shared')")
     write("a.ipynb", in_a_thread)
     assert run("a.ipynb") == 0
+    assert recorded() == {"shared", "old", "late"}  # the other notebook was not run to find out
+    assert run(".") == 0
     assert recorded() == {"shared", "late"} and len(server.requests) == 3
 
 
+def test_each_cell_runs_once_and_no_other_notebook_runs(server):
+    pay = "open('payments', 'a').write('{} '); ask('{}')"
+    write("a.ipynb", "ask('old')")
+    assert run("a.ipynb") == 0
+    write("a.ipynb", pay.format("a", "new"))
+    write("b.ipynb", pay.format("b", "new"))
+    assert run("a.ipynb") == 0
+    assert Path("payments").read_text("utf-8") == "a "
+
+
+def test_progress_goes_to_the_terminal_and_a_cells_own_stderr_is_saved(capfd):
+    noisy = """import sys
+from skillkit.ask.client import Network
+send = Network.handle_request
+Network.handle_request = lambda *given: print("50%", file=sys.stderr) or send(*given)"""
+    write("a.ipynb", noisy, "ask('one'); print('mine', file=sys.stderr)")
+    assert run("a.ipynb") == 0
+    assert [output.text for output in nbformat.read("a.ipynb", 4).cells[-1].outputs] == ["mine\n"]
+    assert capfd.readouterr().err == "50%\n"
+
+
+def test_a_reply_that_another_process_adds_meanwhile_is_not_dropped():
+    write("a.ipynb", "ask('old')")
+    assert run("a.ipynb") == 0
+    another = """from pathlib import Path
+from skillkit.recording.file import Recording
+with Recording(Path("recordings/a.json")).changing() as replies:
+    replies["x"] = {"asked": "theirs", "response": {}}"""
+    write("a.ipynb", another, "ask('new')")
+    assert run("a.ipynb") == 0
+    assert recorded() == {"theirs", "new"}
+
+
 def test_a_failure_loses_nothing_even_if_the_notebook_hides_it(server, capsys):
-    complain = "print('news', file=sys.stderr)"
     refusal = httpx2.Response(401, json={})
     server.reply = lambda request: refusal if len(server.requests) > 1 else "done"
-    write("a.ipynb", "ask('one')", f"import sys\ntry: ask('two')\nexcept Exception: {complain}")
+    write("a.ipynb", "ask('one')", "try: ask('two')\nexcept Exception: pass")
     before = Path("a.ipynb").read_bytes()
     assert run("a.ipynb") == 1
     assert recorded() == {"one"} and Path("a.ipynb").read_bytes() == before
-    shown = capsys.readouterr()
-    assert "no reply to 1 of its requests" in shown.out and shown.err == "news\n"
+    assert "no reply to 1 of its requests" in capsys.readouterr().out

@@ -1,6 +1,8 @@
 """Recording and replaying requests, against a scripted server."""
 
 import json
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -9,9 +11,10 @@ import pytest
 
 from skillkit import local
 from skillkit.ask.model import Model
-from skillkit.ask.playback import digest
-from skillkit.ask.recordings import replay
 from skillkit.errors import DefinitionError, ModelError
+from skillkit.read.stream import StreamReader
+from skillkit.recording import replay
+from skillkit.recording.file import Recording, digest
 from skillkit.testing import respond, scripted
 from tests.loopback import ASK, KEY, ask
 
@@ -113,6 +116,44 @@ def test_a_stale_reply_serves_until_it_is_recorded_again(mode, built_in, monkeyp
     assert ask(Model()) == first
     mode("record")
     assert ask(Model())["choices"][0]["message"]["content"] == "reply 2"
+
+
+def test_several_processes_add_to_one_file_without_loss(server, mode):
+    code = f"""import sys; from skillkit import Model, replay
+replay({str(FILE)!r})
+model = Model("m", base_url={server.url!r})
+for n in range(15):
+    model.complete({{"messages": [{{"role": "user", "content": f"{{sys.argv[1]}} {{n}}"}}]}})"""
+    processes = [subprocess.Popen([sys.executable, "-c", code, name]) for name in "abc"]
+    assert [process.wait() for process in processes] == [0, 0, 0]
+    assert len(Recording(FILE).replies) == 45
+
+
+def test_what_the_built_in_model_tells_of_its_inside_is_kept_but_not_its_progress(
+    mode, monkeypatch
+):
+    words = {"choices": [{"delta": {"content": "Hi"}, "finish_reason": "stop"}]}
+    sent = [{"choices": [], "progress": 0.5}, words, {"choices": [], "inside": {"steps": 2}}]
+    text = "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in sent)
+    live = httpx2.Response(200, text=text, headers={"content-type": "text/event-stream"})
+    monkeypatch.setattr(local, "transport", lambda name: httpx2.MockTransport(lambda _: live))
+    reader = StreamReader(())
+    for chunk in Model().stream(ASK):
+        reader.feed(chunk)
+    assert reader.response()["inside"] == {"steps": 2}
+    assert "progress" not in FILE.read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["on", "record"])
+def test_an_error_of_the_built_in_model_reaches_the_user_as_it_is(name, mode, monkeypatch):
+    def refuse(request):
+        raise ModelError("Run `skillkit setup` first.")
+
+    mode(name)
+    monkeypatch.setattr(local, "transport", lambda name: httpx2.MockTransport(refuse))
+    for send in ask, lambda model: list(model.stream(ASK)):
+        with pytest.raises(ModelError, match=r"^Run `skillkit setup` first\.$"):
+            send(Model("local:smollm2"))
 
 
 def test_scripted_replies_are_not_recorded(mode):

@@ -6,8 +6,8 @@ import pickle
 import pytest
 
 from skillkit.ask.model import Model
-from skillkit.ask.providers import PROVIDERS
 from skillkit.errors import DefinitionError, ModelError
+from skillkit.providers import PROVIDERS
 from tests.loopback import KEY, ask
 
 pytestmark = pytest.mark.usefixtures("env_file")
@@ -82,7 +82,7 @@ def test_tencent_api_key_is_accepted(monkeypatch):
 
 
 def test_a_missing_key_is_named_before_anything_is_sent(monkeypatch):
-    monkeypatch.setattr("skillkit.ask.network._idle_pools", None)
+    monkeypatch.setattr("skillkit.ask.client._connections", None)
     with pytest.raises(ModelError, match="Put DEEPSEEK_API_KEY"):
         ask(Model("deepseek"))
 

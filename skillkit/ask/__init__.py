@@ -1,1 +1,1 @@
-"""Ask the model: which endpoint, by which rules, live or from a recording."""
+"""Ask the model. Start with model.py: it prepares a request, sends it, and returns the response."""

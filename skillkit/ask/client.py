@@ -1,42 +1,49 @@
-"""Set up the openai SDK: which transport answers, and how a request is sent through it."""
+"""Set up the openai SDK, and carry its requests to a server within limits of time and size."""
 
 import json
 import os
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import cache
+from urllib.parse import parse_qsl
 
 import httpx2
 import openai
 import pydantic_core
 
-from skillkit.ask import recordings
-from skillkit.ask.endpoint import Endpoint
-from skillkit.ask.network import Network, is_loopback
-from skillkit.ask.playback import answer
+from skillkit.ask import failures
+from skillkit.ask.endpoint import NOWHERE, Endpoint
+from skillkit.env import proxy_for
 from skillkit.errors import DefinitionError, ModelError
+from skillkit.read.http_reply import MAX_REPLY_BYTES
 from skillkit.record import Json
+from skillkit.recording.transport import RecordingTransport
 
-NETWORK_ERRORS = (openai.APIConnectionError, httpx2.RequestError)
+SILENT_SECONDS = 600  # a model that thinks, or runs on a CPU, says nothing for minutes
+MAX_REPLY_SECONDS = 1800
+MAX_RETRY_WAIT = 5  # seconds; a server that asks for more is reported, not waited for
 
 
 def make_client(
-    endpoint_now: Callable[[], Endpoint],
-    mode: str,
-    timeout: float | None,
-    transport: httpx2.BaseTransport | None,
+    resolver: Callable[[], Endpoint], timeout: float | None, transport: httpx2.BaseTransport | None
 ) -> openai.OpenAI:
-    endpoint = endpoint_now()
+    endpoint = resolver()
     key = endpoint.key or "none"  # given none, the SDK would send OPENAI_API_KEY to any URL
-    seconds = timeout or (600 if is_loopback(endpoint.url) else 120)  # a model on a CPU is slow
+    query = dict(parse_qsl(endpoint.query))
+    azure = {"api-key": key} if "api-version" in query else {}
+    seconds = timeout or SILENT_SECONDS
     return openai.OpenAI(
         base_url=endpoint.url,
         api_key=key,
         admin_api_key=key,
-        default_headers={"Authorization": f"Bearer {key}"},
+        default_headers={"Authorization": f"Bearer {key}", **azure},
+        default_query=query,
         timeout=httpx2.Timeout(seconds, connect=min(seconds, 5)),
         max_retries=0 if transport or endpoint.built_in else 2,
         # This client follows no redirect, so a request goes to the endpoint or nowhere.
         http_client=httpx2.Client(
-            transport=transport or Switch(endpoint_now, mode, _live(endpoint)),
+            transport=transport or RecordingTransport(_live(endpoint), resolver),
             event_hooks={"request": [_header_filter(endpoint)]},
             trust_env=False,
         ),
@@ -62,39 +69,102 @@ def _header_filter(endpoint: Endpoint) -> Callable[[httpx2.Request], None]:
 
 def _live(endpoint: Endpoint) -> httpx2.BaseTransport:
     if endpoint.built_in:
-        from skillkit import local
+        from skillkit import local  # an optional extra
 
         return local.transport(endpoint.name)
     return Network(endpoint)
 
 
-def post(client: openai.OpenAI, body: Json, stream: bool) -> httpx2.Response:
-    """Send ready-made JSON, which costs far less than having the SDK walk through every schema."""
+@contextmanager
+def post(
+    client: openai.OpenAI, endpoint: Endpoint, route: str, body: Json
+) -> Iterator[httpx2.Response]:
+    """Send a request, and yield the response whatever its status."""
+    url, stream = f"{client.base_url}{route}", bool(body.get("stream"))
     try:
-        content = pydantic_core.to_json(body, inf_nan_mode="null")
+        try:
+            response = client.post(url, content=_json(body), cast_to=httpx2.Response, stream=stream)
+        except openai.APIStatusError as error:
+            response = error.response
+        with closing(response):
+            yield response
+    except (openai.APIConnectionError, httpx2.RequestError) as error:
+        raise failures.unreachable(endpoint, error) from None
+
+
+def _json(body: Json) -> bytes:
+    """Ready-made JSON costs far less than having the SDK walk through every schema."""
+    try:
+        return pydantic_core.to_json(body, inf_nan_mode="null")
     except pydantic_core.PydanticSerializationError:
         try:  # half of a surrogate pair, as in a file's name, can't be sent as UTF-8
-            content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
+            return json.dumps(body, ensure_ascii=False).encode(errors="replace")
         except (TypeError, ValueError) as error:
             raise DefinitionError(f"The request is not JSON: {error}.") from None
-    url = f"{client.base_url}chat/completions"
-    try:
-        return client.post(url, content=content, cast_to=httpx2.Response, stream=stream)
-    except openai.APIStatusError as error:
-        return error.response
 
 
-class Switch(httpx2.BaseTransport):
-    """Answers from the notebook's recording when it can, and from the live model otherwise."""
+class Network(httpx2.BaseTransport):
+    """Sends requests over the shared connections, and limits what comes back."""
 
-    def __init__(
-        self, endpoint_now: Callable[[], Endpoint], mode: str, live: httpx2.BaseTransport
-    ) -> None:
-        self.endpoint_now, self.mode, self.live = endpoint_now, mode, live
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.endpoint, self.proxy = endpoint, proxy_for(endpoint.url)
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
-        if self.mode == "off" or (self.mode == "on" and not recordings.current):
-            return self.live.handle_request(request)
-        if not recordings.current:
-            raise ModelError(recordings.NONE_NAMED)
-        return answer(request, recordings.current, self.endpoint_now(), self.mode, self.live)
+        endpoint = self.endpoint
+        if endpoint.url == NOWHERE:
+            raise ModelError(f"Set SKILLKIT_BASE_URL to the server of {endpoint.name}.")
+        if not endpoint.key and endpoint.hosted:
+            variable = (endpoint.provider.keys or ["SKILLKIT_API_KEY"])[0]
+            raise ModelError(f"{endpoint.label} needs a key. Put {variable}=... in .env.")
+        try:
+            response = _connections(self.proxy, os.getpid()).handle_request(request)
+        except httpx2.ReadTimeout:  # the SDK would wait, and pay, twice more
+            raise ModelError(
+                f"{endpoint.host} said nothing for {request.extensions['timeout']['read']:g} s."
+                " Try again, or allow longer with Model(timeout=...)."
+            ) from None
+        headers = response.headers.copy()
+        headers.pop("content-encoding", None)  # the limit is on the unpacked reply
+        if response.is_error and _asks_for_a_long_wait(headers):
+            headers["x-should-retry"] = "false"
+        return httpx2.Response(response.status_code, headers=headers, stream=_Limited(response))
+
+
+class _Limited(httpx2.SyncByteStream):
+    def __init__(self, response: httpx2.Response) -> None:
+        self.response = response
+
+    def __iter__(self) -> Iterator[bytes]:
+        size, deadline = 0, time.monotonic() + MAX_REPLY_SECONDS
+        for piece in self.response.iter_bytes():
+            size += len(piece)
+            if size > MAX_REPLY_BYTES or time.monotonic() > deadline:
+                raise ModelError(
+                    f"The reply went on past {MAX_REPLY_BYTES >> 20} MB or "
+                    f"{MAX_REPLY_SECONDS // 60} minutes. Set a limit with Model(max_tokens=...)."
+                )
+            yield piece
+
+    def close(self) -> None:
+        self.response.close()
+
+
+@cache
+def _connections(proxy: str | None, process: int) -> httpx2.HTTPTransport:
+    """All models share one pool, so a new Model reuses a connection. A forked process can't."""
+    limits = httpx2.Limits(max_connections=None, max_keepalive_connections=20)
+    try:
+        return httpx2.HTTPTransport(proxy=proxy, limits=limits)
+    except (ImportError, ValueError, httpx2.InvalidURL):
+        raise ModelError(
+            "Can't use the proxy in HTTPS_PROXY or ALL_PROXY. Give an http:// one, "
+            "or install socksio for a socks5:// one."
+        ) from None
+
+
+def _asks_for_a_long_wait(headers: httpx2.Headers) -> bool:
+    try:
+        seconds = float(headers.get("retry-after", 0))
+        return max(seconds, float(headers.get("retry-after-ms", 0)) / 1000) > MAX_RETRY_WAIT
+    except ValueError:  # a date
+        return True

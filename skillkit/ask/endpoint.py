@@ -1,16 +1,21 @@
 """Work out where a model's requests go, and which key may go with them."""
 
+import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
-from skillkit.ask import settings
-from skillkit.ask.providers import PROVIDERS, Provider, preset_named
+from skillkit.env import MODEL_SETTING, read_env_file
 from skillkit.errors import DefinitionError
+from skillkit.providers import PROVIDERS, Provider, preset_named
+from skillkit.recording import file as recording
 
+Settings = Mapping[str, str]
 NOWHERE = "http://in-process.invalid/v1"  # for requests that never reach a network
 MODEL, BASE_URL, API_KEY = "SKILLKIT_MODEL", "SKILLKIT_BASE_URL", "SKILLKIT_API_KEY"
-PLAIN, BUILT_IN = Provider(), Provider(stream_usage=True)
+PLAIN, BUILT_IN = Provider(), Provider(stream_usage=True, images_in="none")
+SECRET_IN_QUERY = re.compile(r"(^|&)[^=&]*(key|token|secret|password|sig|auth|code)", re.I)
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,8 @@ class Endpoint:
     preset: str = ""
     built_in: bool = False
     key: str = field(default="", repr=False)
+    query: str = field(default="", repr=False)  # such as Azure's api-version=...
+    api: str = ""  # "responses" if the URL was given with that route
 
     @property
     def provider(self) -> Provider:
@@ -35,6 +42,15 @@ class Endpoint:
         return self.label if self.preset or self.built_in else f"server:{self.name}"
 
     @property
+    def revision(self) -> str:
+        """The version of the built-in model. That of any other is unknown."""
+        if not self.built_in:
+            return ""
+        from skillkit import local  # an optional extra
+
+        return local.REVISION
+
+    @property
     def host(self) -> str:
         return urlsplit(self.url).netloc
 
@@ -42,15 +58,27 @@ class Endpoint:
     def hosted(self) -> bool:
         return bool(_owner(self.url))
 
+    def hide_keys(self, text: str) -> str:
+        """The text without this endpoint's key, or any other in the settings."""
+        others = [value for name, value in read_settings().items() if name.endswith("_API_KEY")]
+        for key in self.key, *others:
+            is_placeholder = len(key) < 6 or (key.isalpha() and len(key) < 12)  # such as "none"
+            text = text if is_placeholder else text.replace(key, "[key]")
+        return text
 
-def hide_key(text: str, key: str) -> str:
-    placeholder = len(key) < 6 or (key.isalpha() and len(key) < 12)  # may be a word of the text
-    return text if placeholder else text.replace(key, "[key]")
+
+def from_file() -> dict[str, str]:
+    return {name: value for name, value in read_env_file().items() if MODEL_SETTING.fullmatch(name)}
+
+
+def from_environment() -> dict[str, str]:
+    names = filter(MODEL_SETTING.fullmatch, os.environ)
+    return {name: value for name in names if (value := os.environ[name].strip())}
 
 
 def read_settings() -> dict[str, str]:
     """The environment wins over .env, and a key in .env stays with the endpoint named there."""
-    file, environment = settings.from_file(), settings.from_environment()
+    file, environment = from_file(), from_environment()
     theirs, ours = _named_url(file), _named_url(environment)
     if theirs and ours and theirs != ours and file.get(MODEL) != environment.get(MODEL, ""):
         file.pop(BASE_URL, None)
@@ -60,68 +88,88 @@ def read_settings() -> dict[str, str]:
 
 
 def resolve(
-    name: str | None, url: str | None, key: str | None, preset: str, values: Mapping[str, str]
+    name: str | None, settings: Settings, url: str = "", key: str = "", preset: str = ""
 ) -> Endpoint:
-    """Combine what Model() was given with the settings in `values`."""
-    name = (name or values.get(MODEL, "")).strip()
+    """Combine what Model() was given with the settings."""
+    name = (name or settings.get(MODEL, "")).strip()
     if not name.isprintable() or "\ufffd" in name:
         raise DefinitionError(f"Can't read the model {name!r}. Write .env in UTF-8, and / for \\.")
-    if not url and _is_built_in(name or ("" if BASE_URL in values else "local")):
+    if not url and _is_built_in(name or ("" if BASE_URL in settings else "local")):
         return Endpoint(name or "local", built_in=True)
     prefix, _, rest = name.partition(":")
-    if not url and (name == values.get(MODEL) or not preset_named(prefix)):
-        url = values.get(BASE_URL)
+    if not url and (name == settings.get(MODEL) or not preset_named(prefix)):
+        url = settings.get(BASE_URL, "")
     if not url and not preset and (preset := preset_named(prefix)):
         name = rest.strip()
     if not url and not preset:
         raise DefinitionError(_how_to_spell(name))
-    url = _clean_url(url or PROVIDERS[preset].urls[0])
+    api = "responses" if url.partition("?")[0].rstrip("/ ").endswith("/responses") else ""
+    url, query = _checked_url(url or PROVIDERS[preset].urls[0])
     if _owner(url) and _owner(url) == preset_named(prefix):  # a preset in another of its regions
         name = rest.strip()
-    endpoint = Endpoint(name, url, preset or _owner(url))
+    endpoint = Endpoint(name, url, preset or _owner(url), query=query, api=api)
     if not (name := name or endpoint.provider.model):
         example = f"{preset}:NAME" if preset else "NAME"
         raise DefinitionError(f'Name the model too: Model("{example}") or {MODEL}={example}.')
-    return replace(endpoint, name=name, key=_clean_key(key or _key_for(url, values)))
+    return replace(endpoint, name=name, key=_checked_key(key or _key_for(url, settings)))
 
 
-def from_identity(identity: str, values: Mapping[str, str]) -> Endpoint:
-    """The model that a recording names."""
-    kind, _, name = identity.partition(":")
-    if kind == "server":
-        return resolve(name, values.get(BASE_URL, NOWHERE), None, "", values)
-    configured = resolve(None, None, None, "", values) if MODEL in values else None
-    if configured and configured.identity == identity:
-        return configured
-    return resolve(identity, None, None, "", values)
+class Resolver:
+    """Gives a model's endpoint. While a notebook is recorded or checked, the recording decides.
+
+    That is why a notebook passes its check on a machine with other settings, or with none.
+    """
+
+    def __init__(self, name: str | None, url: str, key: str, preset: str, offline: bool) -> None:
+        mode = "off" if offline else recording.mode()
+        self.checking = mode == "only"
+        self.is_default = mode in ("only", "record") and not (name or url)
+        self.settings = {} if offline or self.checking else read_settings()
+        if offline and not url and not preset_named(preset or str(name).split(":")[0]):
+            name, url = name or "scripted", NOWHERE
+        if self.checking and name and (not recording.current or recording.model_called(name)):
+            self.settings[BASE_URL] = NOWHERE  # the URL may be in .env, and won't be needed
+        self.configured = resolve(name, self.settings, url, key, preset)
+
+    def __call__(self) -> Endpoint:
+        endpoint, identity = self.configured, ""
+        if self.is_default:
+            identity = recording.default_model(endpoint.identity)
+        elif self.checking and endpoint.url == NOWHERE and not endpoint.built_in:
+            identity = recording.model_called(endpoint.name)
+        if identity in ("", endpoint.identity):
+            return endpoint
+        if identity.startswith("server:"):
+            url = self.settings.get(BASE_URL, NOWHERE)
+            return resolve(identity.removeprefix("server:"), self.settings, url)
+        return resolve(identity, self.settings)
 
 
-def _key_for(url: str, values: Mapping[str, str]) -> str:
+def _key_for(url: str, settings: Settings) -> str:
     """SKILLKIT_API_KEY is for the endpoint in the settings; a provider's key is for its own."""
-    names = [API_KEY] if url == _named_url(values) else []
+    names = [API_KEY] if url == _named_url(settings) else []
     names += PROVIDERS.get(_owner(url), PLAIN).keys
-    return next((values[name] for name in names if name in values), "")
+    return next((settings[name] for name in names if name in settings), "")
 
 
-def _named_url(values: Mapping[str, str]) -> str:
-    name = values.get(MODEL, "")
+def _named_url(settings: Settings) -> str:
+    name = settings.get(MODEL, "")
     if _is_built_in(name):
         return NOWHERE
     preset = preset_named(name.partition(":")[0])
-    return _trim(values.get(BASE_URL) or (PROVIDERS[preset].urls[0] if preset else ""))
+    return _trim(settings.get(BASE_URL) or (PROVIDERS[preset].urls[0] if preset else ""))
+
+
+def _origin(url: str) -> str:
+    return "/".join(url.lower().split("/")[:3])
+
+
+_OWNERS = {_origin(url): name for name, each in PROVIDERS.items() if each.keys for url in each.urls}
 
 
 def _owner(url: str) -> str:
     """The hosted provider that this URL belongs to, or ""."""
-    return _HOSTS.get("/".join(url.lower().split("/")[:3]), "")
-
-
-_HOSTS = {
-    "/".join(url.split("/")[:3]): preset
-    for preset, provider in PROVIDERS.items()
-    for url in provider.urls
-    if provider.keys
-}
+    return _OWNERS.get(_origin(url), "")
 
 
 def _is_built_in(name: str) -> bool:
@@ -129,24 +177,28 @@ def _is_built_in(name: str) -> bool:
 
 
 def _trim(url: str) -> str:
-    return url.strip().rstrip("/").removesuffix("/chat/completions")
+    """People often paste the whole URL of a request."""
+    url = url.strip().partition("?")[0].rstrip("/")
+    return url.removesuffix("/chat/completions").removesuffix("/responses")
 
 
-def _clean_url(url: str) -> str:
+def _checked_url(url: str) -> tuple[str, str]:
+    """(base URL, query). An error never quotes the URL, which may hold a password or be a key."""
     try:
-        parts = urlsplit(url := _trim(url))
+        parts = urlsplit(url := url.strip())
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         usable = False
-    # The URL is not quoted back, as it may hold a password or be a key in the wrong place.
     if not usable or " " in url or not url.isprintable():
         raise DefinitionError("The base URL must look like http://localhost:8080/v1.")
-    if parts.username or parts.password or parts.query or parts.fragment:
-        raise DefinitionError("The base URL can't hold a password, ? or #. Give the key by itself.")
-    return url
+    if parts.username or parts.password or "#" in url or SECRET_IN_QUERY.search(parts.query):
+        raise DefinitionError(
+            "The base URL can't hold a password, key or #. Give the key by itself."
+        )
+    return _trim(url), parts.query
 
 
-def _clean_key(key: str) -> str:
+def _checked_key(key: str) -> str:
     key = key.strip()
     if not key.isascii() or not key.isprintable():
         raise DefinitionError(

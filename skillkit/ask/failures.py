@@ -4,12 +4,17 @@ import json
 import re
 from typing import Any
 
-from skillkit.ask.endpoint import Endpoint, hide_key
-from skillkit.ask.providers import preset_named
+from skillkit.ask.endpoint import Endpoint
 from skillkit.errors import ModelError
-from skillkit.record import Json, new_id
+from skillkit.providers import preset_named
+from skillkit.read.http_reply import is_reply
+from skillkit.read.reply import first, objects
+from skillkit.record import Json
 
 CHECK_URL = "Check the base URL: it usually ends in /v1."
+# Where servers put an error, and its words.
+ERROR_KEYS = ("error", "errors", "base_resp", "response", "Response", "Error", "header")
+MESSAGE_KEYS = ("message", "Message", "msg", "status_msg", "error_msg", "detail")
 # The first row that matches the status and the server's words gives the advice.
 ADVICE = [
     (
@@ -26,6 +31,11 @@ ADVICE = [
         r"|maximum number of tokens|超长",
         "The request is too long for the model's context. "
         "Shorten the history, or offer fewer skills.",
+    ),
+    (r"v1/responses|responses api", 'This needs the Responses API. Give Model(api="responses").'),
+    (
+        r"only supports? stream|non-streaming",
+        "This model has to be streamed. Use agent.stream(), or turn its thinking off.",
     ),
     (
         r"tool.choice.{0,60}(not support|unsupported|incompatible)|support.{0,30}tool.choice",
@@ -49,32 +59,61 @@ ADVICE = [
 ]
 
 
-def is_reply(data: Any, whole: bool) -> bool:
-    """Whether this is a reply, or a chunk of one. Some servers send errors with status 200."""
-    if not isinstance(data, dict) or data.get("error") or data.get("object") == "error":
-        return False
-    choices = data.get("choices")
-    if not choices:
-        return not whole
-    return isinstance(choices, list) and all(
-        isinstance(choice, dict) and choice.get("finish_reason") != "error" for choice in choices
-    )
+class RequestRefused(ModelError):
+    """The server did not accept something in the request, and the model wrote nothing."""
 
 
-def refused(endpoint: Endpoint, status: int, data: Any) -> ModelError:
+class MalformedCall(ModelError):
+    """Groq fails the whole request when the model writes a call that it can't accept."""
+
+    def __init__(self, error: Json) -> None:
+        super().__init__("The server refused the model's call as malformed.")
+        self.error = error
+
+    def as_response(self, request: Json) -> Json:
+        """One unreadable call: nothing runs, the model is told, and it can try again."""
+        written = str(self.error.get("failed_generation"))
+        offered = {tool["function"]["name"] for tool in request.get("tools", ())}
+        names = [word for word in re.findall(r"[\w-]+", written) if word in offered]
+        names += re.findall(r'"name":\s*"([\w-]+)"', written)
+        arguments = "(the server refused this call as malformed)"
+        function = {"name": names[0] if names else "unknown", "arguments": arguments}
+        message = {"role": "assistant", "tool_calls": [{"type": "function", "function": function}]}
+        choice = {"index": 0, "message": message, "finish_reason": "tool_calls"}
+        return {"choices": [choice], "server_error": self.error}
+
+
+def checked(text: bytes | str, status: int, endpoint: Endpoint, needs: str = "") -> Json:
+    """The JSON of a response, which `needs` a certain field, or of a chunk. A failure is raised."""
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError):
+        raise _unreadable(endpoint, status, text) from None
+    if status < 300 and is_reply(data, whole=needs == "choices") and (not needs or needs in data):
+        return dict(data)
+    raise _refused(endpoint, status, data)
+
+
+def _refused(endpoint: Endpoint, status: int, data: Any) -> ModelError:
     error = _error_in(data)
-    said = error.get("message") or error.get("msg") or error.get("detail") or error
-    said = said if isinstance(said, str) else json.dumps(said, ensure_ascii=False)
     code = str(error.get("code") or "")
-    if status == 200 and re.fullmatch(r"[45]\d\d", code):
-        status = int(code)
-    advice = _advice(endpoint, f"{status} {code} {error.get('type', '')} {said[:2000]}")
-    if not advice and status == 200 and (error is data or not isinstance(data, dict)):
+    if code == "tool_use_failed":
+        return MalformedCall(error)
+    words = next((error[key] for key in MESSAGE_KEYS if error.get(key)), None)
+    said = words if isinstance(words, str) else json.dumps(words or error, ensure_ascii=False)
+    if upstream := first(error.get("metadata")).get("raw"):  # OpenRouter's own words say little
+        said = f"{said}: {upstream}"
+    shown = int(code) if status == 200 and re.fullmatch(r"[45]\d\d", code) else status
+    advice = _advice(endpoint, f"{shown} {code} {error.get('type', '')} {said[:2000]}")
+    if not advice and status == 200 and not (words and isinstance(data, dict)):
         advice = f"That is no chat completion. {CHECK_URL}"
-    return _failure(endpoint, status, said, advice)
+    failure = _failure(endpoint, shown, said, advice)
+    # llama.cpp and Ollama answer 500 to an image that the model can't take.
+    about_request = status in (400, 404, 413, 415, 422) or (status == 500 and "image" in said)
+    return RequestRefused(*failure.args) if about_request else failure
 
 
-def unreadable(endpoint: Endpoint, status: int, content: bytes | str) -> ModelError:
+def _unreadable(endpoint: Endpoint, status: int, content: bytes | str) -> ModelError:
     text = content if isinstance(content, str) else content.decode(errors="replace")
     if text.lstrip().startswith("<"):
         advice = _advice(endpoint, str(status)) if status == 429 or status >= 500 else CHECK_URL
@@ -93,35 +132,21 @@ def unreachable(endpoint: Endpoint, error: Exception) -> ModelError:
     return ModelError(f"The reply of {endpoint.label} broke off ({detail}). Try again.")
 
 
-def failed_call(data: Any, body: Json, part: str) -> Json | None:
-    """Groq fails the request when the model writes a bad call. Make that one unreadable call,
-    so that nothing runs, the model is told, and it can try again."""
-    error = _error_in(data)
-    if error.get("code") != "tool_use_failed" or not body.get("tools"):
-        return None
-    words = re.findall(r"[\w-]+", str(error.get("failed_generation")))
-    offered = {tool["function"]["name"] for tool in body["tools"]}
-    name = next((word for word in words if word in offered), "unknown")
-    function = {"name": name, "arguments": "(the server refused this call as malformed)"}
-    call = {"index": 1000, "id": new_id()[:9], "type": "function", "function": function}
-    if part == "message":
-        del call["index"]
-    message = {"role": "assistant", "content": None, "tool_calls": [call]}
-    choice = {"index": 0, part: message, "finish_reason": "tool_calls"}
-    return {"choices": [choice], "server_error": error}
-
-
 def _error_in(data: Any) -> Json:
-    if isinstance(data, list) and data:  # Gemini wraps its error in a list
-        data = data[0]
-    if not isinstance(data, dict):
+    """The innermost object that describes the error."""
+    if not objects(data):
         return {"message": data}
-    choices = data.get("choices")
-    inner = choices[0] if isinstance(choices, list) and choices else None
-    error = data.get("error") or data
-    if error is data and isinstance(inner, dict):
-        error = inner.get("error") or "the model failed while it was answering. Try again"
-    return error if isinstance(error, dict) else {"message": error}
+    error = first(data)  # Gemini wraps its error in a list
+    choice = first(error.get("choices"))
+    if choice.get("finish_reason") == "error" and not error.get("error"):
+        error = {"error": choice.get("error") or "the model failed while answering. Try again"}
+    while inner := next((error[key] for key in ERROR_KEYS if error.get(key)), None):
+        if not objects(inner):  # words, such as "Bad Request", perhaps beside a fuller message
+            return error | {
+                "message": ": ".join(map(str, filter(None, [inner, error.get("message")])))
+            }
+        error = first(inner)
+    return error
 
 
 def _advice(endpoint: Endpoint, text: str) -> str:
@@ -149,6 +174,6 @@ def _failure(endpoint: Endpoint, status: int, said: str, advice: str) -> ModelEr
 
 
 def _short(endpoint: Endpoint, text: str) -> str:
-    words = hide_key(text, endpoint.key)[:2000].split()
+    words = endpoint.hide_keys(text)[:2000].split()
     line = "".join(filter(str.isprintable, " ".join(words)))
     return line if len(line) <= 200 else line[:200] + "…"

@@ -1,16 +1,17 @@
 """A model: an OpenAI-compatible endpoint that takes a request and returns JSON."""
 
-import json
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
-from skillkit.ask import failures, recordings, rules
-from skillkit.ask.endpoint import BASE_URL, NOWHERE, Endpoint, from_identity, read_settings, resolve
-from skillkit.ask.providers import PROVIDERS, preset_named
-from skillkit.ask.settings import recordings_mode
+from skillkit.ask import adapt, failures, images, responses
+from skillkit.ask.context_window import ContextWindow
+from skillkit.ask.endpoint import Endpoint, Resolver
 from skillkit.errors import DefinitionError
+from skillkit.providers import PROVIDERS, preset_named
+from skillkit.read.http_reply import as_chunk, events, is_stream
+from skillkit.read.reply import NOTES
 from skillkit.record import Json
 
 if TYPE_CHECKING:
@@ -21,13 +22,18 @@ if TYPE_CHECKING:
 class Model:
     """A language model. With no name: SKILLKIT_MODEL, or else the built-in one.
 
+    Requests and responses have the form of Chat Completions, whichever API carries them.
+
     Args:
         name: "local", "PROVIDER" or "PROVIDER:MODEL". With a base URL it is sent as it is.
         base_url: The address of any OpenAI-compatible server.
         api_key: The key, if it isn't in the settings.
         provider: The preset whose rules the server at `base_url` follows.
+        api: "chat" or "responses". By default the preset chooses.
+        strict: Ask the server to hold the model to each skill's schema.
+        context_window: How many tokens the server holds, if it would cut a longer request.
         timeout: Seconds to wait for a server that says nothing.
-        transport: Answers in place of a server, as in a test. It is never recorded.
+        transport: Answers in place of a server, as in a test.
         **options: Fields for every request, such as temperature=0.
     """
 
@@ -38,38 +44,27 @@ class Model:
         base_url: str | None = None,
         api_key: str | None = None,
         provider: str = "",
+        api: Literal["chat", "responses"] | None = None,
+        strict: bool = False,
+        context_window: int | None = None,
         timeout: float | None = None,
         transport: "httpx2.BaseTransport | None" = None,
         **options: Any,
     ) -> None:
         if provider and not preset_named(provider):
             raise DefinitionError(f"No provider {provider!r}. Choose from {', '.join(PROVIDERS)}.")
+        if api not in (None, "chat", "responses"):
+            raise DefinitionError(f'api is "chat" or "responses", not {api!r}.')
         self.options: Json = options.pop("extra_body", {}) | options
-        self.timeout, self.transport = timeout, transport
-        self.recordings = "off" if transport else recordings_mode()
-        self._settings = {} if transport or self.recordings == "only" else read_settings()
-        self._follows_recording = self.recordings in ("only", "record") and not (name or base_url)
-        if transport and not base_url and not preset_named(provider or str(name).split(":")[0]):
-            name, base_url = name or "scripted", NOWHERE
-        if (
-            self.recordings == "only"
-            and name
-            and (not recordings.current or recordings.model_called(name))
-        ):
-            self._settings[BASE_URL] = NOWHERE  # the URL may be in .env, and won't be needed
-        self._endpoint = resolve(name, base_url, api_key, preset_named(provider), self._settings)
+        self.api, self.strict, self.timeout, self.transport = api, strict, timeout, transport
+        self._window = ContextWindow(context_window)
+        self._resolver = Resolver(
+            name, base_url or "", api_key or "", preset_named(provider), offline=bool(transport)
+        )
 
     @property
     def endpoint(self) -> Endpoint:
-        """When a notebook is checked or recorded, its recording says which model is meant."""
-        identity = ""
-        if self._follows_recording:
-            identity = recordings.usual_model(self._endpoint)
-        elif self.recordings == "only" and self._endpoint.url == NOWHERE:
-            identity = (
-                "" if self._endpoint.built_in else recordings.model_called(self._endpoint.name)
-            )
-        return from_identity(identity, self._settings) if identity else self._endpoint
+        return self._resolver()
 
     @property
     def name(self) -> str:
@@ -85,57 +80,61 @@ class Model:
         """The SDK's own client, for working by hand."""
         from skillkit.ask.client import make_client  # openai is slow to import
 
-        return make_client(lambda: self.endpoint, self.recordings, self.timeout, self.transport)
+        return make_client(self._resolver, self.timeout, self.transport)
 
     def prepare(self, request: Json) -> Json:
-        """Add the model's name and options to a request, and fit it to the provider's rules."""
-        endpoint = self.endpoint
-        body = {"model": endpoint.name, **self.options, **request}
-        if not body.get("tools"):
-            body.pop("parallel_tool_calls", None)  # an error when there are no tools
-        return rules.fit(body, endpoint.provider) if endpoint.preset or endpoint.built_in else body
-
-    def room_for_messages(self, request: Json) -> int | None:
-        """If the server would cut this request silently: how many tokens its messages may take."""
-        return None
+        """Add the model's name and options to a request, and adapt it to the provider's rules."""
+        body = {"model": self.name, **self.options, **request}
+        return adapt.adapt_request(body, self.endpoint, self._api_for(body), self.strict)
 
     def complete(self, body: Json) -> Json:
         """Send a prepared request, and return the response."""
-        with self._post(body, stream=False) as response:
-            return self._read(response.content, response.status_code, body, "message")
+        (response,) = self._ask({key: value for key, value in body.items() if key != "stream"})
+        return response
 
     def stream(self, body: Json) -> Generator[Json, None, None]:
         """Send a prepared request, and yield the chunks of the response as they come."""
-        from skillkit.ask.network import events, is_stream
+        return self._ask(body | {"stream": True})
 
-        with self._post(body | {"stream": True}, stream=True) as response:
-            if response.is_success and is_stream(response):
-                for data in events(response):
-                    yield self._read(data, response.status_code, body, "delta")
-            else:  # a failure, or a server that can't stream
-                whole = self._read(response.read(), response.status_code, body, "message")
-                yield whole | {"choices": [_as_delta(choice) for choice in whole["choices"]]}
+    def room_for_messages(self, request: Json) -> int | None:
+        """If the server would cut this request silently: how many tokens its messages may take."""
+        return self._window.room_for_messages(request, self)
 
-    @contextmanager
-    def _post(self, body: Json, stream: bool) -> Iterator["httpx2.Response"]:
-        from skillkit.ask.client import NETWORK_ERRORS, post
+    def _api_for(self, body: Json) -> str:
+        return self.api or self.endpoint.api or adapt.api_for(body, self.endpoint.provider)
 
+    def _ask(self, body: Json) -> Generator[Json, None, None]:
+        """Few servers say whether a model takes images, so try with them, and then without."""
+        self._window.refuse_overflow(body, self)
+        if not images.any_in(body):
+            yield from self._send(body)
+            return
         try:
-            with closing(post(self.client, body, stream)) as response:
-                yield response
-        except NETWORK_ERRORS as error:
-            raise failures.unreachable(self.endpoint, error) from None
+            if self.endpoint.provider.images_in != "none":
+                yield from self._send(body)
+                return
+        except failures.RequestRefused as refusal:
+            note = f"The request was sent again without its images. {refusal}"
+        else:
+            note = f"{self.label} takes text only, so it did not see the images."
+        with closing(self._send(images.left_out(body))) as replies:
+            yield from (reply | {NOTES: [note]} for reply in replies)
 
-    def _read(self, text: bytes | str, status: int, body: Json, part: str) -> Json:
-        try:
-            data = json.loads(text)
-        except (ValueError, RecursionError):
-            raise failures.unreadable(self.endpoint, status, text) from None
-        if status < 300 and failures.is_reply(data, whole=part == "message"):
-            return dict(data)
-        if failed_call := failures.failed_call(data, body, part):
-            return failed_call
-        raise failures.refused(self.endpoint, status, data)
+    def _send(self, body: Json) -> Generator[Json, None, None]:
+        """Yield the response, or its chunks if the request asks for a stream."""
+        from skillkit.ask.client import post
+
+        endpoint, api = self.endpoint, self._api_for(body)
+        if api == "responses":
+            route, sent = "responses", responses.request_from_chat(body, endpoint.identity)
+        else:
+            route, sent = "chat/completions", images.placed(body, endpoint.provider)
+        with post(self.client, endpoint, route, sent) as response:
+            try:
+                yield from _replies(response, endpoint, api, bool(body.get("stream")))
+            except failures.MalformedCall as malformed:
+                reply = malformed.as_response(body)
+                yield as_chunk(reply, start=1000) if body.get("stream") else reply
 
     def __getstate__(self) -> Json:
         return {key: value for key, value in vars(self).items() if key != "client"}
@@ -144,8 +143,16 @@ class Model:
         return f"Model({self.label!r})"
 
 
-def _as_delta(choice: Json) -> Json:
-    delta = dict(choice.get("message") or {})
-    if calls := delta.get("tool_calls"):
-        delta["tool_calls"] = [call | {"index": index} for index, call in enumerate(calls)]
-    return {"index": 0, "delta": delta, "finish_reason": choice.get("finish_reason") or "stop"}
+def _replies(
+    response: "httpx2.Response", endpoint: Endpoint, api: str, streamed: bool
+) -> Iterator[Json]:
+    status = response.status_code
+    if streamed and response.is_success and is_stream(response):
+        chunks = (failures.checked(data, status, endpoint) for data in events(response))
+        yield from responses.chunks(chunks, endpoint.identity) if api == "responses" else chunks
+        return
+    needs = "output" if api == "responses" else "choices"
+    reply = failures.checked(response.read(), status, endpoint, needs)
+    if api == "responses":
+        reply = responses.response_to_chat(reply, endpoint.identity)
+    yield as_chunk(reply) if streamed else reply  # some servers can't stream

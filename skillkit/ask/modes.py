@@ -7,8 +7,9 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from skillkit.ask import prompts
+from skillkit.ask import images, prompts
 from skillkit.define.skill import Skill
+from skillkit.legacy import messages_to_legacy
 from skillkit.record import Json
 
 ToolChoice = str | Json | None
@@ -40,7 +41,7 @@ def prompt(messages: list[Json], skills: Sequence[Skill], choice: ToolChoice) ->
 
 def legacy(messages: list[Json], skills: Sequence[Skill], choice: ToolChoice) -> Json:
     """The API before `tools`: one call to a message, no ids, and a `function` role."""
-    request: Json = {"messages": list(_as_function_calls(messages))}
+    request: Json = {"messages": list(messages_to_legacy(messages))}
     if skills:
         request["functions"] = [skill.definition["function"] for skill in skills]
         if name := chosen_name(choice):
@@ -80,9 +81,7 @@ def _as_text(messages: list[Json]) -> Iterator[Json]:
     functions = _functions_by_id(messages)
     for is_result, group in groupby(messages, key=lambda message: message["role"] == "tool"):
         if is_result:
-            # One turn for all results: given a turn each, a small model reports only the last.
-            lines = [_result_line(functions[m["tool_call_id"]], m["content"]) for m in group]
-            yield {"role": "user", "content": "\n".join([*lines, prompts.AFTER_RESULTS])}
+            yield _results_as_text(list(group), functions)
         else:
             yield from (_calls_as_text(m) if m.get("tool_calls") else m for m in group)
 
@@ -93,38 +92,32 @@ def _calls_as_text(message: Json) -> Json:
         for call in message["tool_calls"]
     ]
     text = f"{message.get('content') or ''}\n{prompts.CALLS.format(calls=_json(calls))}"
-    return {**_without_calls(message), "content": text.lstrip()}
+    rest = {key: value for key, value in message.items() if key != "tool_calls"}
+    return rest | {"content": text.lstrip()}
+
+
+def _results_as_text(results: list[Json], functions: dict[str, Json]) -> Json:
+    """One turn for all results: given a turn each, a small model reports only the last."""
+    lines, shown = [], []
+    for result in results:
+        content, parts = images.split(result["content"])
+        lines.append(_result_line(functions[result["tool_call_id"]], content))
+        shown += parts
+    text = "\n".join([*lines, prompts.AFTER_RESULTS])
+    with_images = [images.CAPTION, *shown, {"type": "text", "text": text}]
+    return {"role": "user", "content": with_images if shown else text}
 
 
 def _result_line(function: Json, content: str) -> str:
     # A result that could close its own tag could go on to speak as the user.
-    content = str(content).replace("</tool_response", "<\\/tool_response")
+    content = content.replace("</tool_response", "<\\/tool_response")
     return prompts.RESULT.format(
         name=function["name"], arguments=function["arguments"], content=content
     )
 
 
-def _as_function_calls(messages: list[Json]) -> Iterator[Json]:
-    functions = _functions_by_id(messages)
-    asking: Json = {}
-    for message in messages:
-        if message.get("tool_calls"):
-            asking = _without_calls(message)
-        elif message["role"] == "tool":
-            function = functions[message["tool_call_id"]]
-            yield {**asking, "function_call": function}
-            yield {"role": "function", "name": function["name"], "content": message["content"]}
-            asking = {**asking, "content": None}
-        else:
-            yield message
-
-
 def _functions_by_id(messages: list[Json]) -> dict[str, Json]:
     return {call["id"]: call["function"] for m in messages for call in m.get("tool_calls") or ()}
-
-
-def _without_calls(message: Json) -> Json:
-    return {key: value for key, value in message.items() if key != "tool_calls"}
 
 
 def _json(value: object) -> str:

@@ -1,4 +1,4 @@
-"""Record the model's replies for notebooks, and save their outputs from a replay."""
+"""Run notebooks once, record the model's replies, and save the outputs."""
 
 import argparse
 import os
@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skillkit.ask.endpoint import read_settings, resolve
-from skillkit.ask.recordings import NEW_MODEL, Recording
 from skillkit.errors import DefinitionError, SkillkitError
+from skillkit.recording.file import NEW_MODEL, Recording
 
 if TYPE_CHECKING:
-    from skillkit.notebooks import Used
+    from skillkit.recording.kernel import Usages
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,25 +26,21 @@ def main(args: argparse.Namespace) -> int:
     if not find_spec("nbclient"):
         raise DefinitionError('This needs Jupyter. In skillkit\'s folder: pip install ".[course]"')
     paths = args.paths or [Path("notebooks") if Path("notebooks").is_dir() else Path()]
-    found = list(dict.fromkeys(each for path in paths for each in _notebooks_in(path)))
-    if not found:
+    notebooks = list(dict.fromkeys(each for path in paths for each in _notebooks_in(path)))
+    if not notebooks:
         raise DefinitionError(f"There is no notebook in {', '.join(map(str, paths))}.")
-    model = resolve(args.model, None, None, "", read_settings()).identity if args.model else ""
-    uses: dict[Path, Used | None] = {}  # None for a notebook that failed
-    for path in found:
+    model = resolve(args.model, read_settings()).identity if args.model else ""
+    saved: dict[Path, Usages] = {}
+    for path in notebooks:
         print(f"{path.parent.name}/{path.name}: ", end="", flush=True)
         try:
-            used = uses[path] = _record(path, model)
-            replies = [Recording(file).replies[key] for file in used for key in used[file]]
-            models = ", ".join(sorted({reply["model"] for reply in replies}))
-            print(f"saved, with {len(replies)} replies of {models}" if replies else "saved")
+            saved[path] = _record(path, model)
+            print(_summary(saved[path]))
         except SkillkitError as error:
-            uses[path] = None
             print(f"not saved. {error}")
-    failed = None in uses.values()
-    for file in {file for used in uses.values() for file in used or ()}:
-        _drop_unused(file, uses)
-    return int(failed)
+    for file in {file for usages in saved.values() for file in usages}:
+        _drop_unused(file, saved, notebooks)
+    return int(len(saved) < len(notebooks))
 
 
 def _notebooks_in(path: Path) -> list[Path]:
@@ -59,53 +55,50 @@ def _notebooks_in(path: Path) -> list[Path]:
     return found
 
 
-def _record(path: Path, model: str) -> "Used":
-    """Run once to record, and again from the recording alone: that is what a reader will see."""
-    from skillkit import notebooks
+def _record(path: Path, model: str) -> "Usages":
+    """Each cell runs once, because its skills may send mail or pay."""
+    from skillkit.recording import kernel  # it needs the course extra
 
-    before, notebook = path.read_bytes(), notebooks.read(path)
-    variables = {"SKILLKIT_RECORDINGS": "record", NEW_MODEL: model}
-    _, recorded = notebooks.execute(notebook, path.parent, variables)
-    for file in recorded if model else ():  # even if the new model had nothing to add
-        recording = Recording(file)
-        recording.model = model
-        recording.save()
-    try:
-        notebook, replayed = notebooks.execute_recorded(notebook, path.parent)
-    except SkillkitError as error:
-        raise SkillkitError(
-            "It ran, but not again from its recording. Did a request fail, or hold the time or "
-            f"something random? {error}"
-        ) from None
+    before = path.read_bytes()
+    notebook, usages = kernel.execute_recorded(
+        kernel.read(path), path.parent, "record", **{NEW_MODEL: model}
+    )
+    for recording in map(Recording, usages if model else ()):
+        with recording.changing():  # even if the new model had nothing to add
+            recording.model = model
     if path.read_bytes() != before:
         raise SkillkitError("It was edited meanwhile. The replies are kept: record it again.")
-    notebooks.save(notebook, path)
-    return replayed
+    kernel.save(notebook, path)
+    return usages
 
 
-def _drop_unused(file: Path, uses: "dict[Path, Used | None]") -> None:
-    """Drop a reply only when every notebook that names the file has run without it."""
-    from skillkit import notebooks
+def _summary(usages: "Usages") -> str:
+    models = [
+        reply["model"]
+        for file, usage in usages.items()
+        for key, reply in Recording(file).replies.items()
+        if key in usage.used
+    ]
+    names = ", ".join(sorted(set(models)))
+    return f"saved, with {len(models)} replies of {names}" if models else "saved"
 
-    recording = Recording(file)
-    unused = set(recording.replies)
-    users = [path for path, used in uses.items() if file in (used or ())]
-    nearby = _notebooks_in(Path(os.path.commonpath([file, users[0]])))
+
+def _drop_unused(file: Path, saved: "dict[Path, Usages]", asked_for: list[Path]) -> None:
+    """Drop a reply only when every notebook that names the file has just run without it."""
+    users = {path: usages[file] for path, usages in saved.items() if file in usages}
+    # A reply that came later than this belongs to another process.
+    unused = set(next(iter(users.values())).found)
+    for usage in users.values():
+        unused -= usage.used | usage.tried
+    if not unused:
+        return
     name = re.compile(rb"(?<![\w.-])" + re.escape(file.name.encode()))
-    others = [path for path in [*uses, *nearby] if name.search(path.read_bytes())]
-    for path in dict.fromkeys(users + others):
-        if not unused:
+    nearby = _notebooks_in(Path(os.path.commonpath([file, *users])))
+    for path in [*asked_for, *nearby]:
+        if path not in saved and name.search(path.read_bytes()):
+            print(f"{file.name}: nothing dropped, as {path} names it too. Record them together.")
             return
-        if path not in uses:
-            try:
-                uses[path] = notebooks.execute_recorded(notebooks.read(path), path.parent)[1]
-            except SkillkitError:
-                uses[path] = None
-        if (used := uses[path]) is None:
-            print(f"{file.name}: nothing dropped, as {path} names it too and doesn't replay")
-            return
-        unused -= used.get(file, set())
-    if unused:
-        recording.replies = {k: v for k, v in recording.replies.items() if k not in unused}
-        recording.save()
-        print(f"{file.name}: dropped {len(unused)} unused replies")
+    with Recording(file).changing() as replies:
+        for key in unused:
+            replies.pop(key, None)
+    print(f"{file.name}: dropped {len(unused)} unused replies")

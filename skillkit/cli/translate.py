@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from skillkit.ask.recordings import write_whole
+from skillkit.atomic import write_atomically
 from skillkit.course import edition
 from skillkit.errors import DefinitionError, SkillkitError
 
@@ -29,11 +29,11 @@ def main(args: argparse.Namespace) -> int:
 
 
 def _translate(path: Path) -> None:
-    from skillkit import notebooks
+    from skillkit.recording import kernel  # it needs the course extra
 
-    english = notebooks.read(path)
+    english = kernel.read(path)
     source, target = edition.text_path(path), edition.chinese_path(path)
     text = edition.stamp(english, source.read_text(encoding="utf-8-sig"))
-    write_whole(source, text)
-    chinese, _ = notebooks.execute_recorded(edition.translated(english, text), target.parent)
-    notebooks.save(chinese, target)
+    write_atomically(source, text)
+    chinese, _ = kernel.execute_recorded(edition.translated(english, text), target.parent)
+    kernel.save(chinese, target)

@@ -9,9 +9,11 @@ from skillkit.read.values import Unreadable, read_arguments
 from skillkit.record import Call
 
 MAX_CALLS = 512
+LETTER_FIRST = "fn_"  # put before a name such as "2fa", for providers that want a letter first
 # A tag or a namespace before a name, and a counter or a token after it, are the model's own.
 DECORATED = re.compile(
-    r"(?:<tool_call>\s*)?(?:(?:functions?|tools?|default_api)[.:/])?([\w.-]{1,128}?)"
+    rf"(?:<tool_call>\s*)?(?:(?:functions?|tools?|default_api)[.:/])?(?:{LETTER_FIRST}(?![A-Za-z]))?"
+    r"([\w.-]{1,128}?)"
     r"(?:\.call|:\d+|\(\))?(?:\s*+(?:<\|\w+\|>\w*+|</\w+>))*+"
 )
 

@@ -17,7 +17,10 @@ FINISHED = ("", "stop", "tool_calls", "function_call", "tool_use", "end_turn", "
 # What a server may send with a message or a call, and then wants back.
 REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_text")
 REASONING_BLOCKS = ("reasoning_details", "thinking_blocks")
+OUTPUT_ITEMS = "output_items"  # where a message keeps the Responses API's reasoning items
+NOTES = "skillkit_notes"  # where a response says what skillkit had to change in its request
 ECHO_FIELDS = (
+    OUTPUT_ITEMS,
     *REASONING_FIELDS,
     *REASONING_BLOCKS,
     *("reasoning_opaque", "encrypted_content", "extra_content", "thought_signature"),
@@ -66,6 +69,7 @@ def read_reply(response: Json, names: Collection[str], *, used_ids: Collection[s
     if not reply.text and not reply.calls:
         raise ModelError(why_empty(reply, response.get("error") or choice.get("error")))
     reply.calls = with_unique_ids(reply.calls, used_ids)
+    reply.notes += map(str, response.get(NOTES) or ())
     if reply.finish_reason.lower() not in FINISHED:
         what = "reply, which may have had more calls," if reply.calls else "answer"
         reply.notes.append(f"The {what} was cut off ({reply.finish_reason}).")
@@ -164,6 +168,8 @@ def reasoning_of(message: Json) -> str:
         if reasoning := string(message.get(name)):
             return reasoning
     details = objects(message.get("reasoning_details"))
+    for item in objects(first(message.get(OUTPUT_ITEMS)).get("items")):
+        details += objects(item.get("content")) or objects(item.get("summary"))
     return "".join(string(detail.get("text") or detail.get("summary")) for detail in details)
 
 

@@ -30,7 +30,7 @@ class StreamReader:
 
     def feed(self, chunk: Json) -> str:
         """Take in one chunk, and return the text that is now safe to show."""
-        self.head |= {key: value for key, value in chunk.items() if value}
+        self.head |= {key: value for key, value in chunk.items() if value and key != "progress"}
         choice = first(chunk.get("choices"))
         self.finish_reason = string(choice.get("finish_reason")) or self.finish_reason
         delta = first(choice.get("delta"))

@@ -1,0 +1,65 @@
+"""Take a server's HTTP response apart, and tell a reply from an error that came with status 200."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from skillkit.read.reply import first, objects
+from skillkit.record import Json
+
+if TYPE_CHECKING:
+    import httpx2
+
+MAX_REPLY_BYTES = 32 * 2**20
+LAST_EVENTS = ("response.completed", "response.incomplete")  # of a stream of the Responses API
+
+
+def is_stream(response: "httpx2.Response") -> bool:
+    return "text/event-stream" in response.headers.get("content-type", "").lower()
+
+
+def events(response: "httpx2.Response") -> Iterator[str]:
+    """The data of each server-sent event."""
+    import httpx2  # it is loaded with the SDK, at the first request
+
+    for event in httpx2.EventSource(response, max_event_size=MAX_REPLY_BYTES):
+        if event.data.strip() == "[DONE]":
+            return
+        if event.data.strip() and event.event != "ping":
+            yield event.data
+
+
+def is_reply(data: Any, whole: bool) -> bool:
+    """Whether this is a `whole` chat completion, or else any other data that reports no failure."""
+    if (
+        not isinstance(data, dict)
+        or data.get("error")
+        or first(data.get("base_resp")).get("status_code")
+    ):
+        return False
+    if {"error", "failed", "response.failed"} & {
+        str(data.get(k)) for k in ("object", "type", "status")
+    }:
+        return False
+    choices = data.get("choices")
+    if not choices:
+        code = data.get("code") or data.get("error_code")
+        return not whole and code in (None, "0", 200, "200")
+    return isinstance(choices, list) and all(
+        isinstance(choice, dict) and choice.get("finish_reason") != "error" for choice in choices
+    )
+
+
+def is_last_chunk(chunk: Json) -> bool:
+    """Whether the model finished its reply with this chunk."""
+    finished = any(choice.get("finish_reason") for choice in objects(chunk.get("choices")))
+    return finished or chunk.get("type") in LAST_EVENTS
+
+
+def as_chunk(response: Json, start: int = 0) -> Json:
+    """A whole response as the only chunk of a stream, with its calls numbered from `start`."""
+    choice = first(response["choices"])
+    delta = dict(first(choice.get("message")))
+    if calls := objects(delta.get("tool_calls")):
+        delta["tool_calls"] = [call | {"index": index} for index, call in enumerate(calls, start)]
+    finish_reason = choice.get("finish_reason") or "stop"
+    return response | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]}
