@@ -9,12 +9,16 @@ if TYPE_CHECKING:
     from skillkit.choose.plans import Plan
     from skillkit.choose.router import Router
     from skillkit.define.caller import Caller
+    from skillkit.define.files import load_skills
     from skillkit.define.skill import Skill, skill
     from skillkit.errors import CallError, DefinitionError, ModelError, SkillkitError
     from skillkit.execute.composite import composite
+    from skillkit.execute.executor import execute
+    from skillkit.observe.audit import AuditLog
     from skillkit.record import Call, Run
     from skillkit.recording import replay
     from skillkit.respond.context import Context
+    from skillkit.serialize import Image
 
 # Each name is imported on first use, so a file that only defines skills loads nothing else.
 _HOMES = {
@@ -24,20 +28,25 @@ _HOMES = {
     "choose.plans": ["Plan"],
     "choose.router": ["Router"],
     "define.caller": ["Caller"],
+    "define.files": ["load_skills"],
     "define.skill": ["Skill", "skill"],
     "errors": ["CallError", "DefinitionError", "ModelError", "SkillkitError"],
     "execute.composite": ["composite"],
+    "observe.audit": ["AuditLog"],
     "record": ["Call", "Run"],
     "respond.context": ["Context"],
+    "serialize": ["Image"],
 }
 
 __all__ = [
     "Agent",
+    "AuditLog",
     "Call",
     "CallError",
     "Caller",
     "Context",
     "DefinitionError",
+    "Image",
     "Model",
     "ModelError",
     "Plan",
@@ -46,12 +55,16 @@ __all__ = [
     "Skill",
     "SkillkitError",
     "composite",
+    "execute",
+    "load_skills",
     "replay",
     "skill",
 ]
 
 
 def __getattr__(name: str) -> Any:
+    if name == "execute":  # a package that can be called
+        return import_module("skillkit.execute")
     for home, names in _HOMES.items():
         if name in names:
             globals()[name] = getattr(import_module(f"skillkit.{home}"), name)

@@ -1,30 +1,33 @@
 """The agent: skills and a model, with thin ways into the one loop."""
 
+import asyncio
+import os
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+import time
+from collections.abc import AsyncGenerator, Callable, Generator, Iterable, Sequence
 from concurrent import futures
-from typing import Any, TypedDict, Unpack
+from typing import Any, TypedDict, TypeVar, Unpack
 
+from skillkit import loop
 from skillkit.ask.model import Model
 from skillkit.ask.modes import MODES, ToolChoice, chosen_name
-from skillkit.check.gate import Gate
-from skillkit.choose.menu import Menu, Routing
-from skillkit.choose.offer import text_of
 from skillkit.choose.plans import Plan
+from skillkit.choose.toolset import Routing, Toolset
 from skillkit.define.caller import Caller
 from skillkit.define.skill import Skill
 from skillkit.errors import DefinitionError, SkillkitError
-from skillkit.execute.executor import Executor
-from skillkit.execute.workers import in_thread
-from skillkit.loop import HandOver, Loop, Observer
-from skillkit.record import Call, Event, Json, Run
+from skillkit.record import Call, Decision, Event, Json, Run, text_of
 from skillkit.respond.context import Context
-from skillkit.respond.history import start
-from skillkit.respond.messages import succeeded_in
+from skillkit.respond.history import calls_in, conversation
+from skillkit.state import HandOver, Observer, RunState
+from skillkit.store import IN_MEMORY, SqliteStore, Store
+from skillkit.workers import EXIT_SECONDS, POLL_SECONDS, Stop, in_thread, running_writes
 
+T = TypeVar("T")
 Question = str | Sequence[Json]
 Stream = Generator[Event | Run, None, None]
-_resuming = threading.Lock()
+AsyncStream = AsyncGenerator[Event | Run, None]
+DECLINED = "A person declined this call. Don't try it again."
 
 
 class Options(TypedDict, total=False):
@@ -36,10 +39,30 @@ class Options(TypedDict, total=False):
     stop: threading.Event | None  # set it from any thread to end the run
 
 
+class DecisionOptions(TypedDict, total=False):
+    """What every way of resuming takes besides the run, the yes or no, and `stop`."""
+
+    call: str | None  # the id of the call that the person saw
+    by: str  # who decided
+    reason: str  # why. The model is told the reason for a no.
+
+
 class Agent:
     """Lets a model call skills. It keeps no conversation, so one agent serves many users.
 
-    `skills` is a list. Another iterable, such as a registry, is read anew for each run.
+    Args:
+        skills: A list of skills or functions. Another iterable, such as a registry, is read
+            again for each run.
+        mode: How skills are offered: "native", "prompt" or "legacy".
+        router: Chooses the skills to offer. By default there is one above 15 skills.
+        plan: Fixed orders of skills, one for each type of task.
+        context: Trims a long conversation.
+        executor: Runs the skills, for example on a cluster.
+        observers: Functions that are told of each call, such as an audit log.
+        hand_over: Passes a call that got no answer to a person.
+        store: A SQLite file in which to keep runs, so that any process can load and resume them.
+        guards: Refuse invented ids and writes that nobody asked for. By default this is on for
+            the built-in model only.
     """
 
     def __init__(
@@ -56,45 +79,43 @@ class Agent:
         executor: futures.Executor | None = None,
         observers: Sequence[Observer] = (),
         hand_over: HandOver | None = None,
+        store: str | os.PathLike[str] | None = None,
+        guards: bool | None = None,
     ) -> None:
         if mode not in MODES:
             raise DefinitionError(f"There is no mode {mode!r}. Choose from: {', '.join(MODES)}.")
         self.model = Model(model) if model is None or isinstance(model, str) else model
         self.mode, self.instructions, self.max_rounds = mode, instructions, max_rounds
         self.plans = [plan] if isinstance(plan, Plan) else list(plan or ())
-        self.context, self.executor = context, executor
+        self.context, self.executor, self.guards = context, executor, guards
         self.observers, self.hand_over = observers, hand_over
-        if not isinstance(skills, Iterable) or isinstance(skills, str):
-            raise DefinitionError("Give the skills as a list: Agent([my_skill]).")
-        self._source = None if isinstance(skills, list | tuple | Iterator) else skills
-        self._menu, self._routing = Menu(skills, router), router
+        self.store: Store = IN_MEMORY if store is None else SqliteStore(store)
+        self._toolset = Toolset(skills, router)
         for name in {name for plan in self.plans for stage in plan.stages() for name in stage}:
-            if name not in self._menu.skills:
+            if name not in self._toolset.skills:
                 raise DefinitionError(f"A plan has the step {name!r}, but no skill has that name.")
 
     @property
     def skills(self) -> list[Skill]:
-        return list(self._current_menu().skills.values())
+        return list(self._current_toolset().skills.values())
+
+    # Asking.
 
     def run(self, question: Question, **options: Unpack[Options]) -> Run:
         """Answer the question, executing the calls that the model asks for on the way."""
-        return _finish(self._start(question, **options))
+        return _finish(*self._start(question, options))
 
     async def arun(self, question: Question, **options: Unpack[Options]) -> Run:
         """Like `run`, without blocking the event loop. Async skills run on that loop."""
-        import asyncio
-
-        loop = self._start(question, **options)
-        loop.executor.event_loop = asyncio.get_running_loop()
-        try:
-            return await asyncio.wrap_future(in_thread(lambda: _finish(loop)))
-        except asyncio.CancelledError:
-            loop.executor.stop.set()
-            raise
+        return await _afinish(*self._start(question, options))
 
     def stream(self, question: Question, **options: Unpack[Options]) -> Stream:
         """Yield text, calls and results as they come, and last the finished run."""
-        return _streamed(self._start(question, **options))
+        return _stream(*self._start(question, options))
+
+    def astream(self, question: Question, **options: Unpack[Options]) -> AsyncStream:
+        """Like `stream`, for `async for`."""
+        return _astream(*self._start(question, options))
 
     def propose(self, question: Question, **options: Unpack[Options]) -> list[Call]:
         """The valid calls that `run` would execute first. None is executed."""
@@ -102,84 +123,188 @@ class Agent:
 
     def preview(self, question: Question, **options: Unpack[Options]) -> Run:
         """Like `propose`, with the whole record. The calls are in `run.pending`."""
-        loop = self._start(question, **options)
-        loop.proposing, loop.observers = True, ()
-        return _finish(loop)
+        state, events = self._start(question, options)
+        state.proposing, state.observers, state.store = True, (), IN_MEMORY
+        return _finish(state, events)
 
-    def resume(self, run: Run, approve: bool = True) -> Run:
-        """Go on with a paused run, executing or declining the call in `run.pending`."""
-        return _finish(self._resumed(run, approve, None))
+    # Going on with a run.
+
+    def load(self, run_id: str) -> Run:
+        """A run from the store, as it was last saved by any process."""
+        return self.store.load(run_id)
+
+    def resume(
+        self,
+        run: Run,
+        approve: bool = True,
+        stop: threading.Event | None = None,
+        **decision: Unpack[DecisionOptions],
+    ) -> Run:
+        """Go on with a paused run: execute or decline the call in `run.pending`, at most once.
+
+        Name that call with `call=`, and say who decided and why with `by=` and `reason=`.
+        """
+        return _finish(*self._resume(run, approve, stop, decision))
+
+    async def aresume(
+        self,
+        run: Run,
+        approve: bool = True,
+        stop: threading.Event | None = None,
+        **decision: Unpack[DecisionOptions],
+    ) -> Run:
+        """Like `resume`, without blocking the event loop. Async skills run on that loop."""
+        return await _afinish(*self._resume(run, approve, stop, decision))
 
     def stream_resumed(
-        self, run: Run, approve: bool = True, stop: threading.Event | None = None
+        self,
+        run: Run,
+        approve: bool = True,
+        stop: threading.Event | None = None,
+        **decision: Unpack[DecisionOptions],
     ) -> Stream:
         """Like `resume`, with events as from `stream`."""
-        yield from _streamed(self._resumed(run, approve, stop))
+        return _stream(*self._resume(run, approve, stop, decision))
 
-    def _resumed(self, run: Run, approve: bool, stop: threading.Event | None) -> Loop:
-        with _resuming:  # a double click must not run the call twice
-            if run.status != "paused":
-                raise SkillkitError(f"Only a paused run can be resumed. This one is {run.status}.")
-            run.status = "running"
-        call, run.pending = run.pending[0], []
-        loop = self._loop(run, stop)
-        del run.messages[-len(run.rounds[-1].calls) :]  # they are written again, with the outcome
-        if approve is True:
-            loop.executor.approved = call
-        else:
-            call.error, call.check = "A person declined this call. Don't try it again.", "approval"
-        return loop
-
-    def _start(
+    def astream_resumed(
         self,
-        question: Question,
-        history: Sequence[Json] | None = None,
-        tool_choice: ToolChoice = None,
-        caller: Caller | None = None,
+        run: Run,
+        approve: bool = True,
         stop: threading.Event | None = None,
-    ) -> Loop:
-        conversation = start(question, history)
-        asked = [message for message in conversation if message["role"] == "user"]
-        run = Run(text_of(asked[-1]) if asked else "", conversation, self.model.label, self.mode)
-        run.caller, run.provider = caller, self.model.endpoint.preset
-        loop = self._loop(run, stop)
-        loop.tool_choice = tool_choice
-        if (name := chosen_name(tool_choice)) and name not in loop.executor.gate.allowed():
+        **decision: Unpack[DecisionOptions],
+    ) -> AsyncStream:
+        """Like `stream_resumed`, for `async for`."""
+        return _astream(*self._resume(run, approve, stop, decision))
+
+    def _start(self, question: Question, options: Options) -> tuple[RunState, loop.Events]:
+        _check_names(options, Options)
+        messages = conversation(question, options.get("history"))
+        asked = [text_of(message) for message in messages if message["role"] == "user"]
+        run = Run(asked[-1] if asked else "", messages, self.model.label, self.mode)
+        run.caller, run.provider = options.get("caller"), self.model.endpoint.preset
+        state = self._state(run, options.get("stop"))
+        state.tool_choice = options.get("tool_choice")
+        if (name := chosen_name(state.tool_choice)) and name not in loop.allowed_skills(state):
             raise DefinitionError(
                 f"tool_choice is 'auto', 'none', 'required' or an available skill, not {name!r}."
             )
-        return loop
+        return state, loop.drive(state, loop.started(state))
 
-    def _loop(self, run: Run, stop: threading.Event | None) -> Loop:
-        menu = self._current_menu()
-        gate = Gate(run, menu.skills, self.plans, succeeded_in(run.messages))
-        executor = Executor(gate, stop or threading.Event(), self.executor)
-        return Loop(
+    def _resume(
+        self, run: Run, approve: bool, stop: threading.Event | None, options: DecisionOptions
+    ) -> tuple[RunState, loop.Events]:
+        _check_names(options, DecisionOptions)
+        if not isinstance(approve, bool):
+            raise DefinitionError(f"approve is True or False, not {approve!r}.")
+        call = _waiting_call(run, options.get("call"))
+        decision = Decision(approve, str(options.get("by") or ""), str(options.get("reason") or ""))
+        state = self._state(run, stop)
+        return state, _decided(state, call, decision)
+
+    def _state(self, run: Run, stop: threading.Event | None) -> RunState:
+        toolset, own_ids = self._current_toolset(), {call.id for call in run.calls}
+        run.sensitive = tuple(sorted({*run.sensitive, *toolset.sensitive}))
+        state = RunState(
             run,
-            self.model,
-            menu,
-            executor,
-            self.instructions,
-            self.max_rounds,
-            self.context,
-            self.observers,
-            self.hand_over,
+            toolset.skills,
+            history=[call for call in calls_in(run.messages) if call.id not in own_ids],
+            stop=Stop(stop),
+            model=self.model,
+            toolset=toolset,
+            instructions=self.instructions,
+            max_rounds=self.max_rounds,
+            plans=self.plans,
+            guards=self.guards,
+            context=self.context,
+            pool=self.executor,
+            observers=self.observers,
+            hand_over=self.hand_over,
+            store=self.store,
         )
+        state.note_sensitive(state.history)
+        return state
 
-    def _current_menu(self) -> Menu:
-        menu = self._menu
-        if self._source is not None and (functions := list(self._source)) != menu.functions:
-            menu = self._menu = Menu(functions, self._routing)
-        return menu
-
-
-def _streamed(loop: Loop) -> Stream:
-    loop.streamed = True
-    yield from loop.events()
-    yield loop.run
+    def _current_toolset(self) -> Toolset:
+        toolset = self._toolset = self._toolset.refreshed()
+        return toolset
 
 
-def _finish(loop: Loop) -> Run:
-    for _ in loop.events():
+def _check_names(given: Any, known: type) -> None:
+    if unknown := given.keys() - known.__annotations__.keys():
+        raise TypeError(f"Unknown option {min(unknown)!r}. Use {', '.join(known.__annotations__)}.")
+
+
+def _waiting_call(run: Run, call_id: str | None) -> Call:
+    """The call that a decision is for. It is never one that the person may not have seen."""
+    if not isinstance(run, Run):
+        raise DefinitionError(f"Give a Run, such as agent.load(run_id), and not {run!r:.60}.")
+    call = next(iter(run.pending), None)
+    if run.status != "paused" or call is None:
+        raise SkillkitError(f"Only a paused run can be resumed. This one is {run.status}.")
+    if call_id is None and any(each.decision for each in run.calls):
+        raise SkillkitError(
+            "Nothing was run: this run has paused before, so say which call the decision is for, "
+            "as in resume(run, approve=True, call=run.pending[0].id)."
+        )
+    if call_id is not None and call_id != call.id:
+        raise SkillkitError(
+            f"Nothing was run: the call that waits is {call.id!r}, not {call_id!r}."
+        )
+    return call
+
+
+def _decided(state: RunState, call: Call, decision: Decision) -> loop.Events:
+    run = state.run
+    state.store.claim(run, call)  # if someone else was first, this raises and nothing has changed
+    call.decision, run.status, run.pending = decision, "running", []
+    if not decision.approved:
+        reason = f" Their reason: {decision.reason}" if decision.reason else ""
+        call.error, call.check = DECLINED + reason, "approval"
+    yield from loop.drive(state, loop.resumed(state, call))
+
+
+def _finish(state: RunState, events: loop.Events) -> Run:
+    for _ in events:
         pass
-    return loop.run
+    return state.run
+
+
+def _stream(state: RunState, events: loop.Events) -> Stream:
+    state.streaming = True
+    yield from events
+    yield state.run
+
+
+async def _afinish(state: RunState, events: loop.Events) -> Run:
+    return await _off_loop(state, _in_thread(state, lambda: _finish(state, events)))
+
+
+async def _astream(state: RunState, events: loop.Events) -> AsyncStream:
+    """One step at a time, so that nothing runs ahead of a reader who has left."""
+    stream, step = _stream(state, events), None
+    try:
+        while item := await _off_loop(state, step := _in_thread(state, lambda: next(stream, None))):
+            yield item
+    finally:
+        if step:
+            step.add_done_callback(lambda _: stream.close())
+
+
+def _in_thread(state: RunState, work: Callable[[], T]) -> futures.Future[T]:
+    state.event_loop = asyncio.get_running_loop()
+    return in_thread(work)
+
+
+async def _off_loop(state: RunState, work: futures.Future[T]) -> T:
+    """Await work that a thread does. Cancelling stops this run, and no other."""
+    try:
+        return await asyncio.wrap_future(work)
+    except asyncio.CancelledError:
+        state.stop.set()
+        # Ctrl-C closes the event loop next, which would cut an async write off in the middle.
+        mine, deadline = {id(call) for call in state.run.calls}, time.monotonic() + EXIT_SECONDS
+        for task, call in running_writes.copy().items():
+            on_this_loop = id(call) in mine and task.loop is state.event_loop
+            while on_this_loop and not task.future.done() and time.monotonic() < deadline:
+                await asyncio.sleep(POLL_SECONDS / 5)
+        raise

@@ -1,174 +1,249 @@
-"""The one loop: offer skills, ask the model, read its reply, execute, return the results."""
+"""The agent loop of lesson 7: ask, execute, append, until a reply has no calls.
+
+It is a generator, so that a caller can show each step as it happens. A step that has to end the
+run early, for an approval or a stop, raises `EndRun`, so the loop itself never checks for one.
+"""
 
 import time
-from collections.abc import Callable, Collection, Generator, Iterator, Sequence
+from collections.abc import Collection, Generator
 from contextlib import closing
-from dataclasses import dataclass
 
 from skillkit.ask import prompts
-from skillkit.ask.model import Model
-from skillkit.ask.modes import MODES, ToolChoice, chosen_name, with_system
-from skillkit.choose.menu import Menu
+from skillkit.ask.modes import MODES, chosen_name, with_system
+from skillkit.check.order import due_steps
+from skillkit.choose.plans import is_side_read, may_answer
 from skillkit.define.skill import Skill
-from skillkit.errors import ModelError
-from skillkit.execute.executor import Executor
-from skillkit.read.reply import FINISHED, as_message, read_reply
-from skillkit.record import Call, Event, Round, Run
+from skillkit.errors import ModelError, SkillkitError
+from skillkit.execute.executor import execute_calls, propose_calls
+from skillkit.read.reply import as_message, read_reply
+from skillkit.read.stream import StreamReader
+from skillkit.record import Call, Event, Json, Round, Run, Status
+from skillkit.redact import redacting_logs
 from skillkit.respond.context import Context
-from skillkit.respond.messages import ids_in, tool_message
-from skillkit.respond.summaries import result_reader, was_cut
+from skillkit.respond.history import tool_message
+from skillkit.respond.results import result_reader, was_cut
+from skillkit.state import RunState
 
-Observer = Callable[[Run, Call | None], None]  # told of each settled call, then of the run's end
-HandOver = Callable[[Run, Call], str]  # passes a call to a person, and returns the run's answer
-GIVEN_UP = ("timeout", "unavailable", "outcome unknown")
+Events = Generator[Event, None, None]
 
 
-@dataclass
-class Loop:
-    """One run in progress."""
+def loop(state: RunState) -> Events:
+    run = state.run
+    while len(run.rounds) < state.max_rounds:  # a model can go on calling for ever
+        reply = yield from ask(state, offer_skills(state))
+        if not reply.calls:
+            run.status, run.answer = "answered", reply.text
+            return
+        yield from answer_calls(state, reply.calls)
 
-    run: Run
-    model: Model
-    menu: Menu
-    executor: Executor
-    instructions: str
-    max_rounds: int
-    context: Context | None
-    observers: Sequence[Observer]
-    hand_over: HandOver | None
-    tool_choice: ToolChoice = None
-    streamed: bool = False
-    proposing: bool = False
+    # Out of rounds. Ask once more, with no skills, so that the model can say how far it got.
+    reply = yield from ask(state, [], prompts.LAST_ROUND)
+    yield from answer_calls(state, reply.calls)  # any call is refused
+    run.notes.append(f"Hit the limit of {state.max_rounds} rounds.")
+    run.status, run.answer = "round_limit", reply.text or run.notes[-1]
 
-    def events(self) -> Iterator[Event]:
-        """Drive the run to its end. However it ends, the record is complete."""
-        run = self.run
-        try:
-            yield from self._rounds()
-        except BaseException as error:
-            run.status = "failed" if isinstance(error, Exception) else "stopped"
-            if isinstance(error, ModelError | KeyboardInterrupt):
-                error.run = run  # type: ignore[union-attr]
-            raise
-        finally:
-            run.seconds = time.time() - run.started
-            self._tell(None)
 
-    def _rounds(self) -> Iterator[Event]:
-        run = self.run
-        if run.rounds:  # resumed after a pause
-            self._offer()
-            yield from self._settle(run.rounds[-1].calls)
-        while run.status == "running":
-            round_ = yield from self._ask()
-            if round_ is None:
-                run.status = "stopped"
-                return
-            if round_.calls:
-                yield from self._settle(round_.calls)
-            if len(run.rounds) > self.max_rounds:
-                run.notes.append(f"Hit the limit of {self.max_rounds} rounds.")
-                run.answer, run.status = round_.text or run.notes[-1], "round_limit"
-            elif not round_.calls:
-                run.answer, run.status = round_.text, "answered"
-        if run.answer and run.messages[-1]["role"] == "tool":  # the next turn must know it too
-            run.messages.append({"role": "assistant", "content": run.answer})
+class EndRun(Exception):
+    """Leave the loop before the model has answered."""
 
-    def _ask(self) -> Generator[Event, None, Round | None]:
-        """One request and its reply, or None if the run was stopped meanwhile."""
-        run = self.run
-        if self.executor.stop.is_set():
-            return None
-        round_ = self._request()
-        run.rounds.append(round_)
-        # Once skills were offered, a call in the text is never an answer, even if it can't run.
-        words_only = self.tool_choice == "none" or not any(each.offered for each in run.rounds)
-        names = () if words_only else self.executor.gate.skills.keys()
-        shown = ""
-        if self.streamed:
-            shown = yield from self._stream(round_, names)
-        else:
-            round_.response = self.model.complete(round_.request)
-        if not round_.response:
-            return None
-        round_.seconds = time.time() - round_.started
+    def __init__(self, status: Status, answer: str = "") -> None:
+        self.status, self.answer = status, answer
 
-        reply = read_reply(round_.response, names, used_ids=ids_in(run.messages))
-        round_.text, round_.reasoning, round_.calls = reply.text, reply.reasoning, reply.calls
-        if reply.finish_reason.lower() not in FINISHED and not reply.calls:
-            run.notes.append(f"The answer was cut off ({reply.finish_reason}).")
-        for call in reply.calls if words_only or not round_.offered else ():
-            call.error, call.check = "No skill can be called now. Answer in words.", "name"
-        if self.streamed and (rest := reply.text.removeprefix(shown)):
-            yield Event("text", rest)
-        run.messages.append(as_message(reply))
-        return round_
 
-    def _stream(self, round_: Round, names: Collection[str]) -> Generator[Event, None, str]:
-        """Fill in the round's response piece by piece, and return the text shown on the way."""
-        from skillkit.read.stream import StreamReader
+# Step 1: choose the skills to offer.
 
-        reader, shown = StreamReader(names), []
-        with closing(self.model.stream(round_.request)) as chunks:
+
+def offer_skills(state: RunState) -> list[Skill]:
+    allowed = allowed_skills(state)
+    skills = state.toolset.offer(allowed, state.run.messages)
+    if (forced := allowed.get(chosen_name(state.tool_choice) or "")) and forced not in skills:
+        skills.append(forced)
+    if any(map(was_cut, state.run.calls)):
+        skills.append(result_reader(state.run))
+    state.built_in = {skill.name: skill for skill in skills if skill.name not in state.skills}
+    return skills
+
+
+def allowed_skills(state: RunState) -> dict[str, Skill]:
+    """The skills that this caller may use, at this point of the plan."""
+    run, plans, due = state.run, state.plans, due_steps(state)
+
+    def fits_plan(skill: Skill) -> bool:
+        if due is None or skill.name in due:
+            return True
+        return is_side_read(skill, plans) and may_answer(skill, run.question, plans)
+
+    skills = state.skills.items()
+    return {name: each for name, each in skills if each.is_open_to(run.caller) and fits_plan(each)}
+
+
+# Step 2: ask the model, and read its reply.
+
+
+def ask(state: RunState, skills: list[Skill], reminder: str = "") -> Generator[Event, None, Round]:
+    """Send one request, and add the reply to the conversation."""
+    run = state.run
+    end_if_stopped(state)
+    round_ = Round(build_request(state, skills, reminder), offered=[each.name for each in skills])
+    run.rounds.append(round_)
+    # Once skills were offered, a call in the text is never an answer, even if it can't run.
+    words_only = state.tool_choice == "none" or not any(each.offered for each in run.rounds)
+    names = () if words_only else state.skills.keys() | state.built_in.keys()
+    shown = yield from send(state, round_, names)
+
+    used_ids = {call.id for call in (*state.history, *run.calls)}
+    reply = read_reply(round_.response, names, used_ids=used_ids)
+    round_.text, round_.reasoning, round_.calls = reply.text, reply.reasoning, reply.calls
+    run.notes += reply.notes
+    run.messages.append(as_message(reply))
+    state.note_sensitive(reply.calls)
+    for call in reply.calls if words_only or not skills else ():
+        call.error, call.check = "No skill can be called now. Answer in words.", "name"
+    if state.streaming and (rest := reply.text.removeprefix(shown)):
+        yield Event("text", rest)
+    return round_
+
+
+def build_request(state: RunState, skills: list[Skill], reminder: str) -> Json:
+    run = state.run
+    instructions = (
+        f"{state.instructions}\n\n{reminder}".lstrip() if reminder else state.instructions
+    )
+    # Insisting on a call in every round would never let the model answer.
+    choice = state.tool_choice if not run.rounds or state.tool_choice == "none" else None
+
+    def request_with(messages: list[Json]) -> Json:
+        return MODES[run.mode](with_system(instructions, messages), skills, choice)
+
+    def trim(context: Context) -> list[Json]:
+        return context.fit(run.messages, {s.name for s in state.skills.values() if s.whole})
+
+    messages = trim(state.context) if state.context else run.messages
+    request = request_with(messages)
+    if room := state.model.room_for_messages(request):  # the server would cut it without a word
+        request = request_with(messages := trim(Context(room)))
+    if messages is not run.messages:
+        run.notes.append(f"Request {len(run.rounds) + 1} had notes in place of older steps.")
+    return state.model.prepare(request | {"stream": True} if state.streaming else request)
+
+
+def send(state: RunState, round_: Round, names: Collection[str]) -> Generator[Event, None, str]:
+    """Fill in the round's response. Returns the text that was streamed on the way."""
+    shown = []
+    if state.streaming:
+        reader = StreamReader(names)
+        with closing(state.model.stream(round_.request)) as chunks:
             for chunk in chunks:
-                if self.executor.stop.is_set():
-                    return ""
+                end_if_stopped(state)
                 if text := reader.feed(chunk):
                     shown.append(text)
                     yield Event("text", text)
         round_.response = reader.response()
-        return "".join(shown)
+    else:
+        round_.response = state.model.complete(round_.request)
+    round_.seconds = time.time() - round_.started
+    return "".join(shown)
 
-    def _request(self) -> Round:
-        run, skills = self.run, list[Skill]()
-        messages = self.context.fit(run.messages) if self.context else run.messages
-        if messages is not run.messages:
-            run.notes.append(f"Request {len(run.rounds) + 1} had notes in place of older steps.")
-        instructions = self.instructions
-        if len(run.rounds) < self.max_rounds:
-            skills = self._offer()
-        else:
-            instructions = f"{instructions}\n\n{prompts.LAST_ROUND}".lstrip()
-        # Insisting on a call in every round would never let the model answer.
-        choice = self.tool_choice if not run.rounds or self.tool_choice == "none" else None
-        request = MODES[run.mode](with_system(instructions, messages), skills, choice)
-        if self.streamed:
-            request["stream"] = True
-        return Round(self.model.prepare(request), offered=[skill.name for skill in skills])
 
-    def _offer(self) -> list[Skill]:
-        gate = self.executor.gate
-        allowed = gate.allowed()
-        skills = self.menu.offer(allowed, self.run.messages)
-        if (forced := allowed.get(chosen_name(self.tool_choice) or "")) and forced not in skills:
-            skills.append(forced)
-        if any(map(was_cut, self.run.calls)):
-            skills.append(result_reader(self.run))
-        gate.add_built_in(skills)
-        return skills
+# Step 3: execute the calls, and append their results.
 
-    def _settle(self, calls: list[Call]) -> Iterator[Event]:
-        """Execute a reply's calls. Every one gets its message, even if the run ends here."""
-        run, executor = self.run, self.executor
-        waiting = {call.id: call for call in calls if call.content is None}
-        step = executor.propose if self.proposing else executor.execute
-        try:
-            yield from (Event("call", call=call) for call in waiting.values())
-            for call in step(list(waiting.values())):
-                self._tell(waiting.pop(call.id))
-                yield Event("result", call=call)
-                going_on = run.status == "running" and not executor.stop.is_set()
-                if self.hand_over and call.check in GIVEN_UP and going_on:
-                    run.answer, run.status = self.hand_over(run, call), "handed_over"
-            if run.pending and run.status == "running":
-                run.status = "proposed" if self.proposing else "paused"
-        finally:
-            if run.status != "proposed":
-                run.messages += map(tool_message, calls)
-            for call in waiting.values():
-                if call.content is not None:  # settled just as the run was interrupted
-                    self._tell(call)
 
-    def _tell(self, call: Call | None) -> None:
-        for observe in self.observers:
-            observe(self.run, call)
+def answer_calls(state: RunState, calls: list[Call]) -> Events:
+    """Every call gets exactly one message, even if the run ends here."""
+    run = state.run
+    waiting = {call.id: call for call in calls if call.content is None}
+    execute = propose_calls if state.proposing else execute_calls
+    try:
+        yield from (Event("call", call=call) for call in waiting.values())
+        for call in execute(list(waiting.values()), state):
+            state.notify(waiting.pop(call.id))
+            if call.is_write and call.attempts:
+                state.store.save(run)
+            yield Event("result", call=call)
+            hand_over_if_stuck(state, call)
+    finally:
+        if not (state.proposing and run.pending):
+            run.messages += map(tool_message, calls)
+        for call in waiting.values():
+            if call.content is not None:  # it got its outcome just as the run ended
+                state.notify(call)
+    if run.pending:
+        raise EndRun("proposed" if state.proposing else "paused")
+
+
+# The ways into the loop, and out of it.
+
+
+def end_if_stopped(state: RunState) -> None:
+    if state.stop.is_set():
+        raise EndRun("stopped")
+
+
+def hand_over_if_stuck(state: RunState, call: Call) -> None:
+    """No model can settle a call that got no answer. A person has to look."""
+    is_stuck = call.check in ("timeout", "unavailable", "outcome unknown")
+    if state.hand_over and is_stuck and not state.stop.is_set():
+        raise EndRun("handed_over", state.hand_over(state.run, call))
+
+
+def started(state: RunState) -> Events:
+    state.store.begin(state.run)
+    yield from loop(state)
+
+
+def resumed(state: RunState, decided: Call) -> Events:
+    """Finish the round that was paused, and go on."""
+    run, calls = state.run, state.run.rounds[-1].calls
+    state.notify_step("decision", decided)
+    offer_skills(state)  # the round's other calls may be to built-in skills
+    del run.messages[-len(calls) :]  # they are written again, with their outcomes
+    yield from answer_calls(state, calls)
+    yield from loop(state)
+
+
+def drive(state: RunState, events: Events) -> Events:
+    """Pass on the events of `started` or `resumed`. However they end, the record is complete."""
+    run = state.run
+    try:
+        with closing(events):
+            while event := _next_event(events, run):
+                yield event
+    except EndRun as end:
+        run.status, run.answer = end.status, end.answer
+    except BaseException as error:
+        run.status = "failed" if isinstance(error, Exception) else "stopped"
+        _explain(error, run)
+        raise
+    finally:
+        if run.answer and run.messages[-1]["role"] == "tool":  # the next turn must know it too
+            run.messages.append({"role": "assistant", "content": run.answer})
+        run.seconds = time.time() - run.started
+        _close(state)
+
+
+def _next_event(events: Events, run: Run) -> Event | None:
+    with redacting_logs(run.redactor):
+        return next(events, None)
+
+
+def _close(state: RunState) -> None:
+    try:
+        state.store.end(state.run)
+        state.notify(None)
+    except SkillkitError as error:
+        _explain(error, state.run)
+        raise
+
+
+def _explain(error: BaseException, run: Run) -> None:
+    """Give an error its run. Asking again would repeat the writes, so the error names them."""
+    if isinstance(error, SkillkitError | KeyboardInterrupt):
+        error.run = run  # type: ignore[union-attr]
+    if isinstance(error, ModelError):
+        message = run.redactor().known_values(str(error))
+        if names := ", ".join(dict.fromkeys(c.name for c in run.calls if c.may_have_written)):
+            message = (
+                f"{message.replace(' Try again.', '')} Before that, {names} already ran, and a new "
+                "run would do it again. To go on from here, pass history=error.run.messages."
+            )
+        error.args = (message,)

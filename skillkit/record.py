@@ -1,10 +1,18 @@
 """The record of a run, as plain data. Views, logs and metrics all read it."""
 
 import os
+import pkgutil
 import re
 import time
 from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from skillkit.errors import Check
+from skillkit.redact import Redactor
+from skillkit.serialize import to_data
+
+# What draws a run in a notebook. It is found by name, so the core works without the views.
+RUN_VIEW = "skillkit.views.timeline:as_bundle"
 
 Json = dict[str, Any]
 Status = Literal[
@@ -21,7 +29,25 @@ def safe_name(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "_", name[:64]) or "unknown"
 
 
-@dataclass
+def text_of(message: Json) -> str:
+    """The words of a message, whose content may be a list of parts."""
+    content = message.get("content") or ""
+    if not isinstance(content, list):
+        return str(content)
+    return " ".join(part["text"] for part in content if isinstance(part, dict) and "text" in part)
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What a person said to one call that needed approval."""
+
+    approved: bool
+    by: str = ""
+    reason: str = ""
+    time: float = field(default_factory=time.time)
+
+
+@dataclass(repr=False)
 class Call:
     """One call that the model asked for, and what became of it."""
 
@@ -29,23 +55,41 @@ class Call:
     arguments: Json = field(default_factory=dict)
     result: Any = None
     error: str | None = None
-    id: str = field(default="", repr=False)
-    # How it arrived: "native", or the name of the text format.
-    source: str = field(default="native", repr=False)
-    # The arguments as the model wrote them, and each lossless repair since.
-    raw: str = field(default="", repr=False)
-    mended: list[str] = field(default_factory=list, repr=False)
-    # Fields that the server put on the call and wants back, such as a signature.
-    echo: Json = field(default_factory=dict, repr=False)
-    # The check that stopped it, when `error` is set.
-    check: str | None = field(default=None, repr=False)
-    # What the model was told; None until the call is settled.
-    content: str | None = field(default=None, repr=False)
-    # Names of the fields that its skill declares sensitive.
-    sensitive: tuple[str, ...] = field(default=(), repr=False)
-    attempts: int = field(default=0, repr=False)
-    started: float = field(default=0.0, repr=False)
-    seconds: float = field(default=0.0, repr=False)
+    id: str = ""
+
+    # How it arrived.
+    source: str = "native"  # or the name of the text format
+    raw: str = ""  # the arguments as the model wrote them
+    mended: list[str] = field(default_factory=list)  # each lossless repair
+    echo: Json = field(default_factory=dict)  # fields that the server wants back, unchanged
+
+    # What became of it.
+    check: Check | None = None  # the step that stopped it, when `error` is set
+    content: str | None = None  # what the model was told; None until the call has an outcome
+    sensitive: tuple[str, ...] = ()  # the names of fields to redact
+    attempts: int = 0
+    started: float = 0.0
+    seconds: float = 0.0
+    images: list[str] = field(default_factory=list)  # the result's pictures, as data URLs
+    review: Json = field(default_factory=dict)  # the grounding check's request and response
+    version: str = ""  # the fingerprint of the skill that a person was asked to approve
+    decision: Decision | None = None
+    is_write: bool = False
+    unfinished: bool = False  # no answer came, so the write may still be going on
+    parts: list["Call"] = field(default_factory=list)  # the writes of a composite skill
+
+    @property
+    def may_have_written(self) -> bool:
+        started = self.is_write and self.attempts > 0
+        return started and self.check in (None, "result", "outcome unknown")
+
+    def __repr__(self) -> str:
+        redactor = Redactor(self.sensitive)
+        self.teach(redactor)
+        return _call_repr(self, redactor)
+
+    def teach(self, redactor: Redactor) -> None:
+        redactor.learn([to_data(self.arguments), to_data(self.result)])
 
 
 @dataclass
@@ -72,6 +116,11 @@ class Round:
         """Whether a person or a program wrote the reply in place of a model."""
         return self.response.get("model") == "scripted"
 
+    @property
+    def inside(self) -> Json:
+        """How the built-in model chose its reply. Other models don't say."""
+        return self.response.get("inside") or {}
+
     def tokens(self, kind: Literal["prompt", "completion"]) -> int:
         """The server's own count, or 0 if it gave none."""
         return int((self.response.get("usage") or {}).get(f"{kind}_tokens") or 0)
@@ -97,18 +146,43 @@ class Run:
     id: str = field(default_factory=new_id)
     started: float = field(default_factory=time.time)
     seconds: float = 0.0
+    # The names of fields to redact, in this turn and in the history.
+    sensitive: tuple[str, ...] = ()
 
     @property
     def calls(self) -> list[Call]:
         return [call for round_ in self.rounds for call in round_.calls]
 
+    def redactor(self) -> Redactor:
+        """A redactor that knows this conversation's secrets. It reads each part only once."""
+        redactor, known = vars(self).get("_redaction") or (Redactor(self.sensitive), set())
+        if redactor.sensitive != set(self.sensitive):
+            redactor, known = Redactor(self.sensitive), set()
+        redactor.learn_settings()
+        if not known:
+            for message in self.messages:
+                sent = [call["function"]["arguments"] for call in message.get("tool_calls") or ()]
+                redactor.learn([to_data(text) for text in (text_of(message), *sent)])
+        for call in self.calls:
+            if (stage := (id(call), call.result is None)) not in known:
+                call.teach(redactor)
+                known.add(stage)
+        vars(self)["_redaction"] = redactor, known
+        return redactor
+
+    def __getstate__(self) -> Json:
+        """A copy must not carry the keys that the redactor found in the environment."""
+        return {name: value for name, value in vars(self).items() if name != "_redaction"}
+
     def __repr__(self) -> str:
-        return f"Run(status={self.status!r}, calls={self.calls!r}, answer={self.answer!r})"
+        redactor = self.redactor()
+        calls = ", ".join(_call_repr(call, redactor) for call in self.calls)
+        return (
+            f"Run(status={self.status!r}, calls=[{calls}], answer={redactor.text(self.answer)!r})"
+        )
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        from skillkit.views import timeline  # only a notebook asks for this
-
-        return {"text/html": timeline.as_html(self), "text/plain": timeline.as_text(self)}
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        return pkgutil.resolve_name(RUN_VIEW)(self)
 
 
 @dataclass
@@ -118,3 +192,9 @@ class Event:
     kind: Literal["text", "call", "result"]
     text: str = ""
     call: Call | None = None
+
+
+def _call_repr(call: Call, redactor: Redactor) -> str:
+    result = redactor.text(repr(call.result))
+    outcome = f"result={result}, error={redactor.data(call.error)!r}"
+    return f"Call(name={call.name!r}, arguments={redactor.data(call.arguments)!r}, {outcome})"

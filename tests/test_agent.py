@@ -66,7 +66,7 @@ def test_a_failed_call_goes_back_with_its_cause():
 
     wrong = calls(("divide", {"a": 1, "b": 0}), ("nope", {}), ("add", {"a": None}))
     run = Agent([add, divide], scripted(wrong, "Sorry")).run("Go")
-    assert [call.check for call in run.calls] == ["execution", "name", "arguments"]
+    assert [call.check for call in run.calls] == ["outcome unknown", "name", "arguments"]
     told = [json.loads(m["content"])["error"] for m in run.messages if m["role"] == "tool"]
     assert "ZeroDivisionError" in told[0]
     assert "add, divide" in told[1]

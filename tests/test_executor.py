@@ -10,14 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from skillkit import Agent, Call, Caller, CallError, SkillkitError, skill
-from skillkit.execute import attempts
 from skillkit.execute.executor import execute
 from skillkit.testing import calls, scripted
-
-
-@pytest.fixture(autouse=True)
-def short_waits(monkeypatch):
-    monkeypatch.setattr(attempts, "RETRY_DELAYS", (0.001, 0.002))
 
 
 @pytest.fixture
@@ -34,7 +28,7 @@ def make(log):
                 raise fail
             return "ok"
 
-        return skill(function, name=name, **options)
+        return skill(function, name=name, retry_delays=(0.001, 0.002), **options)
 
     return make
 
@@ -56,7 +50,9 @@ def checks(run):
         ({"kind": "read"}, ValueError(), 1, "execution"),
         ({"idempotent": True}, TimeoutError(), 3, "outcome unknown"),
         ({}, ConnectionError(), 1, "outcome unknown"),
-        ({}, SystemExit(1), 1, "execution"),
+        ({}, SystemExit(1), 1, "outcome unknown"),
+        ({}, CallError("no"), 1, "rule"),
+        ({}, CallError("refused", transient=True, maybe_done=False), 1, "unavailable"),
     ],
 )
 def test_retries(make, log, options, failure, tries, check):
@@ -76,7 +72,7 @@ def test_a_hung_skill_is_given_up_and_not_retried(kind, check):
 def test_an_async_skill_that_blocks_does_not_hold_up_the_next():
     release = threading.Event()
 
-    @skill(timeout=0.05)
+    @skill(kind="read", timeout=0.05)
     async def block():
         release.wait(9)
 
@@ -86,7 +82,7 @@ def test_an_async_skill_that_blocks_does_not_hold_up_the_next():
 
     run = play([block, fine], ["block", "fine"])
     release.set()
-    assert checks(run) == ["outcome unknown", None]
+    assert checks(run) == ["timeout", None]
 
 
 def test_three_reads_run_at_once_and_a_write_runs_alone():
@@ -115,19 +111,25 @@ def test_three_reads_run_at_once_and_a_write_runs_alone():
         ([["w"], ["w"]], [None, "repeat"]),
         ([["w"], [("w", {"item": "x"})]], [None, "repeat"]),
         ([["w"], [("w", {"item": "y"})], ["w"]], [None] * 3),
-        ([["w", "w"]], [None, None]),
+        ([["w", "w"]], [None, "repeat"]),
+        ([["w", "v", "w"]], [None, None, "repeat"]),
+        ([["more", "more"], ["more"]], [None] * 3),
+        ([["bad"], ["w"], ["bad"]], ["outcome unknown", None, "repeat"]),
+        ([["lost"], ["r", "w"]], ["outcome unknown", None, "order"]),
+        ([["no"], ["no"]], ["rule", "rule"]),
         ([["w"], ["r"], ["w"]], [None, None, "repeat"]),
         ([["w"], ["v", "w"]], [None] * 3),
         ([["w", "v"], ["w", "v"]], [None, None, "repeat", "repeat"]),
         ([["r"], ["r"], ["r"]], [None, None, "repeat"]),
         ([["r"], ["r"], ["w"], ["r"]], [None] * 4),
         ([["lost"], ["lost"]], ["outcome unknown", "repeat"]),
-        ([["bad"], ["bad"]], ["execution", "execution"]),
+        ([["bad"], ["bad"]], ["outcome unknown", "repeat"]),
     ],
 )
 def test_the_repeat_guard(make, rounds, expected):
     skills = [make("w"), make("v"), make("r", kind="read")]
     skills += [make("lost", ConnectionError()), make("bad", ValueError())]
+    skills += [make("more", repeatable=True), make("no", CallError("Not today."))]
     assert checks(play(skills, *rounds)) == expected
 
 
@@ -197,7 +199,8 @@ def test_approval_pauses_and_resumes_once(make, log, approve):
 
 
 def test_one_approval_covers_one_call(make, log):
-    agent = Agent([make("pay", approval=True)], scripted(calls(("pay", {}), ("pay", {})), "done"))
+    pay = make("pay", approval=True, repeatable=True)
+    agent = Agent([pay], scripted(calls(("pay", {}), ("pay", {})), "done"))
     run = agent.resume(agent.run("Go"))
     assert (run.status, len(log)) == ("paused", 1)
 
@@ -224,6 +227,7 @@ def test_skills_run_on_a_given_executor():
 def test_dask_runs_an_identical_write_each_time(tmp_path):
     from distributed import Client
 
+    @skill(repeatable=True)
     def append(path: str):
         with open(path, "ab") as file:  # noqa: PTH123
             file.write(b"x")

@@ -42,8 +42,8 @@ def test_the_audit_log_has_every_call_and_no_secret(tmp_path):
         ("pay", {"crad": "4000-2222"}),
         ("pya", {"card": "4000-3333"}),
     )
-    entries = log.read()
-    assert [e.get("check") for e in entries] == [None, "execution", "arguments", "name", None]
+    entries = [entry for entry in log.read() if entry["event"] != "start"]
+    assert [e.get("check") for e in entries] == [None, "outcome unknown", "arguments", "name", None]
     assert entries[0]["arguments"] == {"card": "[redacted]", "amount": 5}
     assert {(e["run"], e["caller"]) for e in entries} == {(run.id, "C1")}
     for secret in ("4000-", "555-0100", "hunter2", "sk-abc", "pw1"):
@@ -57,7 +57,7 @@ def test_the_audit_log_only_grows_and_survives_a_torn_line(tmp_path):
     run_with(log := AuditLog(path), ("pay", {"card": CARD, "amount": 5}))
     assert path.read_bytes().startswith(before)
     with pytest.warns(UserWarning, match="line 2"):
-        assert [entry["event"] for entry in log.read()] == ["run", "call", "run"]
+        assert [entry["event"] for entry in log.read()] == ["run", "start", "call", "run"]
 
 
 def test_a_log_that_cannot_be_used_is_refused(tmp_path):
@@ -77,5 +77,5 @@ def test_spans():
     assert [s.name for s in children] == ["chat scripted", "execute_tool pay", "chat scripted"]
     assert {span.parent.span_id for span in children} == {root.context.span_id}
     assert children[1].attributes["gen_ai.tool.call.id"] == run.calls[0].id
-    assert children[1].attributes["error.type"] == "execution"
+    assert children[1].attributes["error.type"] == "outcome unknown"
     assert not any(CARD in span.to_json() for span in [root, *children])

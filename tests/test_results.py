@@ -14,8 +14,8 @@ import pytest
 from pydantic import BaseModel
 
 from skillkit import CallError, Skill
-from skillkit.check.returns import check_result
-from skillkit.respond.results import to_text
+from skillkit.check.validation import check_result
+from skillkit.serialize import to_text
 
 
 @dataclass

@@ -1,64 +1,177 @@
-"""Declared dependencies: which calls must come first, and which may run together."""
+"""Checks that look at earlier calls: plans, dependencies, repeats and unfinished writes."""
 
-from collections.abc import Collection, Iterator, Mapping
+import inspect
 from contextlib import suppress
 
 from skillkit.check.arguments import check_arguments
+from skillkit.check.guards import ask_guard
+from skillkit.choose.plans import is_side_read, legal_next
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError
-from skillkit.record import Call, Json
+from skillkit.record import Call, Json, Round
+from skillkit.respond.results import reports_failure
+from skillkit.serialize import to_data
+from skillkit.state import Job, RunState
+from skillkit.workers import running_writes
+
+READ_TRIES = 2
 
 
-def check_requires(call: Call, succeeded: Collection[Call], skills: Mapping[str, Skill]) -> None:
-    """Refuse `call` unless each skill that it requires has succeeded, on the same thing."""
-    skill = skills[call.name]
-    for name in skill.requires:
+def check_plan(job: Job, state: RunState) -> None:
+    due, name = due_steps(state), job.skill.name
+    if due is not None and name not in due and not is_side_read(job.skill, state.plans):
+        step = f"The next step is {' or '.join(due)}." if due else "The plan is done."
+        raise CallError(f"{name} is not due. {step}", check="plan")
+
+
+def due_steps(state: RunState) -> list[str] | None:
+    """The steps of the plan that may come next, or None if no plan holds."""
+    if not state.plans:
+        return None
+    done = {call.id for call in (*state.history, *state.run.calls) if has_succeeded(call, state)}
+    return legal_next(state.plans, state.run.messages, done)
+
+
+def check_requires(job: Job, state: RunState) -> None:
+    """Each skill that this one requires must have succeeded, on the same thing."""
+    for name in job.skill.requires:
+        needed = state.skills.get(name)
         # Checking order 1 must not open the way to a refund of order 2.
-        theirs = skills[name].parameters.get("required", ()) if name in skills else ()
-        shared = [key for key in skill.parameters.get("required", ()) if key in theirs]
-        earlier = (_as_it_ran(done, skills) for done in succeeded if done.name == name)
-        if not any(all(done.get(k) == call.arguments[k] for k in shared) for done in earlier):
+        theirs = needed.parameters.get("required", ()) if needed else ()
+        shared = [key for key in job.skill.parameters.get("required", ()) if key in theirs]
+        calls = (call for call in (*state.history, *state.run.calls) if call.name == name)
+        done = (_as_it_ran(call, needed) for call in calls if has_succeeded(call, state))
+        if not any(all(old.get(key) == job.call.arguments[key] for key in shared) for old in done):
             same = f" with the same {' and '.join(shared)}" if shared else ""
             raise CallError(f"Call {name}{same} first.", check="order", requires=name)
 
 
-def _as_it_ran(call: Call, skills: Mapping[str, Skill]) -> Json:
+def has_succeeded(call: Call, state: RunState) -> bool:
+    """Judged from what the model was told, because an earlier turn has left nothing else."""
+    if state.proposing and any(call is proposed for proposed in state.run.pending):
+        return True
+    if call.content is None or call.error is not None:
+        return False
+    data, skill = to_data(call.content), state.skills.get(call.name)
+    if skill and skill.succeeded and not call.content.startswith('{"error": '):
+        with suppress(CallError):
+            return ask_guard(skill.succeeded, Job(call, skill), state, data) is True
+        return False
+    return not reports_failure(data) and not (skill and _found_nothing(call.content, skill))
+
+
+def _found_nothing(content: str, skill: Skill) -> bool:
+    """An empty result is a failed look-up. But many functions rightly return nothing."""
+    if content != "null":
+        return content == "false" or (skill.kind == "read" and content in ("[]", "{}"))
+    returns = inspect.signature(skill.function).return_annotation
+    return (
+        skill.kind == "read"
+        if returns is inspect.Signature.empty
+        else returns not in (None, "None")
+    )
+
+
+def _as_it_ran(call: Call, skill: Skill | None) -> Json:
     """A history holds the arguments as they were sent: "5" where the skill got 5."""
-    with suppress(CallError, KeyError):
-        return check_arguments(skills[call.name], call.arguments).arguments
+    with suppress(CallError):
+        return check_arguments(skill, call.arguments).arguments if skill else call.arguments
     return call.arguments
 
 
-def batches(calls: list[Call], skills: Mapping[str, Skill]) -> Iterator[list[Call]]:
-    """Group a reply's calls: independent reads side by side, each write alone and in order."""
-    reads: list[Call] = []
-    for call in _required_reads_first(calls, skills):
-        skill = skills.get(call.name)
-        is_write = skill is not None and skill.kind == "write"
-        waits = skill is not None and any(r.name == n for n in skill.requires for r in reads)
-        if reads and (is_write or waits):
-            yield reads
-            reads = []
-        if is_write:
-            yield [call]
+def check_repeat(job: Job, state: RunState) -> None:
+    """Refuse a write that may have happened already, and a read that goes round in circles."""
+    if job.skill.kind == "write" and any(_is_same(job, call) for call in _unknown_writes(state)):
+        raise CallError("Not run again: this same call may have been done already.", check="repeat")
+    if state.outer_calls is not None or job.skill.repeatable:
+        return  # a composite's code, unlike a model, means what it repeats
+    rounds = _rounds_with_same_call(job, state)
+    if job.skill.kind == "read":
+        if len(rounds) >= READ_TRIES:
+            raise CallError("This same call was made twice already. Use that.", check="repeat")
+    elif rounds or _is_twice_in_one_reply(job, state):
+        raise CallError("Not run again: this same call was done already.", check="repeat")
+
+
+def _unknown_writes(state: RunState) -> list[Call]:
+    """The writes whose outcome is unknown, with all that such a composite has written."""
+    found = []
+    for call in (*(state.outer_calls or ()), *state.run.calls):
+        if call.check == "outcome unknown":
+            found += [call, *(part for part in call.parts if part.may_have_written)]
         else:
-            reads.append(call)
-    if reads:
-        yield reads
+            found += [part for part in call.parts if part.check == "outcome unknown"]
+    return found
 
 
-def _required_reads_first(calls: list[Call], skills: Mapping[str, Skill]) -> Iterator[Call]:
-    waiting, placed = calls[::-1], set[str]()
+def _is_twice_in_one_reply(job: Job, state: RunState) -> bool:
+    done = [call for call in state.run.rounds[-1].calls if call.may_have_written]
+    done += state.run.pending if state.proposing else []
+    # An idempotent write does no harm twice, and may be meant to undo a write in between.
+    return any(_did(job, call) for call in (done[-1:] if job.skill.idempotent else done))
 
-    def place(call: Call) -> Iterator[Call]:
-        for name in skills[call.name].requires if call.name in skills else ():
-            if name not in placed and name in skills and skills[name].kind == "read":
-                needed = [other for other in reversed(waiting) if other.name == name]
-                waiting[:] = [other for other in waiting if other.name != name]
-                for other in needed:
-                    yield from place(other)
-        placed.add(call.name)
-        yield call
 
-    while waiting:
-        yield from place(waiting.pop())
+def _rounds_with_same_call(job: Job, state: RunState) -> set[str]:
+    """The earlier rounds that made this call since another write last changed the world."""
+    rounds, found = state.run.rounds, set[str]()
+    for round_ in rounds:
+        is_repeated_whole = round_ is not rounds[-1] and _is_asked_again(round_, state)
+        for call in round_.calls:
+            if not _did(job, call):
+                if call.may_have_written and not is_repeated_whole:
+                    found.clear()
+            elif round_ is not rounds[-1] and (
+                call.may_have_written if call.is_write else call.attempts
+            ):
+                found.add(round_.id)
+    return found
+
+
+def _is_asked_again(round_: Round, state: RunState) -> bool:
+    """A reply that asks for all of a round's writes again is one repeat, not fresh work."""
+    if len(wrote := [call for call in round_.calls if call.may_have_written]) < 2:
+        return False
+    latest = [(call, state.skills.get(call.name)) for call in state.run.rounds[-1].calls]
+    asked = [Job(call, skill) for call, skill in latest if skill and skill.kind == "write"]
+    return len(asked) == len(wrote) and all(map(_is_same, asked, wrote))
+
+
+def _did(job: Job, call: Call) -> bool:
+    """Whether `call` is this job's call, or a composite that made it."""
+    return _is_same(job, call) or any(p.may_have_written and _is_same(job, p) for p in call.parts)
+
+
+def _is_same(job: Job, call: Call) -> bool:
+    """Leaving an argument out and sending its default are the same call."""
+    if call.name != job.call.name:
+        return False
+    return job.skill.defaults | call.arguments == job.skill.defaults | job.call.arguments
+
+
+def check_earlier_writes(job: Job, state: RunState) -> None:
+    """A write waits for one that timed out, and is refused if that one may still be going on."""
+    if job.skill.kind == "read":
+        return
+    unfinished = [c for call in state.run.calls for c in (call, *call.parts) if c.unfinished]
+    if unfinished and _last_write_ends_well(job, state):
+        unfinished[0].unfinished = False
+        unfinished = [call for call in unfinished if call.unfinished]
+    told = {(call.id, call.content) for call in state.history}
+    for task, call in running_writes.copy().items():  # from an earlier turn
+        if (call.id, call.content) in told and not task.wait(job.skill.timeout, state.stop):
+            unfinished.append(call)
+    if unfinished:
+        name = unfinished[0].name
+        message = f"Not run: {name} may still be going on, and no write may overtake it."
+        raise CallError(f"{message} Tell the user to check what became of it.", check="order")
+
+
+def _last_write_ends_well(job: Job, state: RunState) -> bool:
+    """Wait for the write that timed out. Only its own good result shows that it is over."""
+    task = state.timed_out_write
+    if not task or not task.wait(job.skill.timeout, state.stop) or task.future.cancelled():
+        return False
+    if task.future.exception() or reports_failure(to_data(task.future.result())):
+        return False
+    state.timed_out_write = None
+    return True

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from skillkit.choose.offer import text_of
+from skillkit.define.skill import Skill
 from skillkit.errors import DefinitionError
-from skillkit.record import Json
+from skillkit.record import Json, text_of
 
 CHANGE_OF_MIND = ("never mind", "forget it", "changed my mind", "算了", "不用了", "改主意")
 
@@ -54,6 +54,26 @@ def legal_next(
     if plan is None:
         return None
     return stages[0] if stages else []
+
+
+def is_side_read(skill: Skill, plans: Sequence[Plan]) -> bool:
+    """A read that is no step of a plan can't disturb the order, so a plan never refuses it."""
+    steps = (name for plan in plans for stage in plan.stages() for name in stage)
+    return skill.kind == "read" and skill.name not in steps
+
+
+def may_answer(skill: Skill, question: str, plans: Sequence[Plan]) -> bool:
+    """Whether to offer a side read too: the user asks something, or names what the skill gives.
+
+    "What is your return policy?" starts the plan for returns, but it is only a question.
+    """
+    if "?" in question or "？" in question:
+        return True
+    keywords = {keyword.lower() for plan in plans for keyword in plan.keywords}
+    topics = [skill.name.partition("_")[2].replace("_", " "), *skill.keywords]
+    return _says(
+        question, [t for t in topics if _says(t, [*keywords]) and t.lower() not in keywords]
+    )
 
 
 def _plan_after(text: str, held: Plan | None, plans: Sequence[Plan]) -> Plan | None:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from skillkit.ask.recordings import replay
+from skillkit.recording import replay
 from skillkit.views.language import use
 
 _PACKED = Path(__file__).parent / "notebooks"  # where a wheel has the course

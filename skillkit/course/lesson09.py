@@ -8,7 +8,7 @@ from skillkit.choose.plans import Plan
 from skillkit.course.exercise import exercise, expect
 from skillkit.examples.shop import Shop
 from skillkit.record import Json
-from skillkit.respond.results import to_text
+from skillkit.serialize import to_text
 from skillkit.testing import calls, scripted
 
 PURCHASE = ["get_price", "get_inventory", "place_order"]

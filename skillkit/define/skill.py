@@ -1,6 +1,8 @@
 """A skill: a function, what the model is told about it, and the terms on which it runs."""
 
 import copy
+import hashlib
+import inspect
 import json
 import pkgutil
 import sys
@@ -8,16 +10,21 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cached_property, partial
-from types import MethodType
+from types import CodeType, MethodType
 from typing import Any, Literal, overload
 
 from skillkit.define.caller import Caller, as_names
 from skillkit.define.definition import read_definition
-from skillkit.define.dialects import standard
-from skillkit.define.docstring import read_docstring
-from skillkit.define.hints import Hints
-from skillkit.define.options import check_options
-from skillkit.define.signature import Parameter, Signature, has_default, layers
+from skillkit.define.dialects import normalize
+from skillkit.define.options import TIME_LIMIT, check_options
+from skillkit.define.signature import (
+    Hints,
+    Parameter,
+    Signature,
+    has_default,
+    layers,
+    read_docstring,
+)
 from skillkit.errors import CallError, DefinitionError
 from skillkit.record import Json
 
@@ -38,17 +45,24 @@ class Skill:
     schema: Json | None = None  # the parameters as written; without it, type hints decide
     kind: Literal["read", "write"] = "write"
     timeout: float = None  # type: ignore[assignment]  # the kind's, unless given
-    idempotent: bool = False
+    idempotent: bool = False  # doing this write twice is the same as once, so it may be retried
+    repeatable: bool = False  # the same write may be wanted twice, as in "add one more"
+    retry_delays: tuple[float, ...] = (2, 4)
     domain: str = ""
     keywords: tuple[str, ...] = ()
     requires: tuple[str, ...] = ()
+    succeeded: Callable[[Any], Any] | None = None  # judges its result, for skills that require it
+    related: tuple[str, ...] = ()  # skills that a router offers once this one was called
     permission: str | None = None
-    allow: Callable[[Any, Json], bool] | None = None
+    allow: Callable[[Any, Json], Any] | None = None
     rules: tuple[Callable[[Json], Any], ...] = ()
-    approval: bool | Callable[[Json], bool] = False
+    approval: bool | Callable[[Json], Any] = False
     sensitive: tuple[str, ...] = ()
     synonyms: dict[str, Json] = field(default_factory=dict)
     summarize: Callable[[Any], Any] | None = None
+    whole: bool = False  # the result is never cut, nor trimmed from the history
+    strict: bool = False  # ask the provider to keep to the schema
+    version: str = ""  # change it to withdraw approvals that still wait
     returns: Json | None = None
     error_handling: Json = field(default_factory=dict)
     runner: Function | None = None  # set by `composite`, to run the function under its checks
@@ -62,10 +76,11 @@ class Skill:
         self.timeout = self.timeout or TIMEOUTS[self.kind]
         self.keywords, self.sensitive = as_names(self.keywords), as_names(self.sensitive)
         self.requires = tuple(name.replace(".", "_") for name in as_names(self.requires))
+        self.related = tuple(name.replace(".", "_") for name in as_names(self.related))
         self.rules = (self.rules,) if callable(self.rules) else tuple(self.rules)
         if self.returns is not None:
             written = {"type": self.returns} if isinstance(self.returns, str) else self.returns
-            self.returns = standard(written, f"{self.name}: return_value")
+            self.returns = normalize(written, f"{self.name}: return_value")
         self.hints = Hints(signature) if self.schema is None else None
         if self.schema is not None:
             signature.check_fits(self.name, self.schema)
@@ -84,7 +99,7 @@ class Skill:
     ) -> "Skill":
         """A skill from a written definition: a dict, or JSON text that may have comments."""
         if isinstance(definition, str):
-            from skillkit.define.jsonc import parse_json
+            from skillkit.define.documents import parse_json
 
             definition = parse_json(definition)
         given = read_definition(definition)
@@ -101,7 +116,9 @@ class Skill:
     @cached_property
     def parameters(self) -> Json:
         """The JSON Schema of the arguments."""
-        return self.hints.schema if self.hints else self.schema or {}
+        if self.hints:
+            return self.hints.schema
+        return {"type": "object", "properties": {}, **(self.schema or {})}
 
     @cached_property
     def definition(self) -> Json:
@@ -115,7 +132,10 @@ class Skill:
             properties[name] = properties[name] | {"description": text}
         parameters = self.parameters | {"properties": properties}
         function = {"name": self.name, "description": description, "parameters": parameters}
-        return {"type": "function", "function": function}
+        return {
+            "type": "function",
+            "function": function | ({"strict": True} if self.strict else {}),
+        }
 
     @cached_property
     def defaults(self) -> Json:
@@ -127,6 +147,28 @@ class Skill:
     def implemented(self) -> bool:
         """False for a definition that came with neither a function nor a service."""
         return self.function is not _unimplemented
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with the definition, an option or the code. It is the same in every process."""
+        terms = [self.definition, self.function, *(getattr(self, option) for option in FIELDS)]
+        return hashlib.sha256(json.dumps(_identity(terms)).encode()).hexdigest()[:16]
+
+    def is_open_to(self, caller: Caller | None) -> bool:
+        """Whether this caller may use it. A skill that guards anything needs some caller."""
+        if caller is None:
+            return self.permission is None and self.allow is None
+        return self.permission is None or self.permission in caller.permissions
+
+    def with_defaults(self, values: Json) -> Json:
+        """Every value that the function will work with, including those that the model left out."""
+        properties = self.parameters["properties"].items()
+        in_schema = {name: part["default"] for name, part in properties if has_default(part)}
+        bound = [f.keywords for f in layers(self.function) if isinstance(f, partial)]
+        fixed = {name: value for keywords in reversed(bound) for name, value in keywords.items()}
+        parameters = self.signature.parameters.values()
+        in_code = {p.name: p.default for p in parameters if p.default is not Parameter.empty}
+        return copy.deepcopy(in_schema) | fixed | in_code | values
 
     def invoke(self, values: Json, caller: Caller | None = None) -> Any:
         """Call the function with checked values."""
@@ -140,6 +182,7 @@ class Skill:
             if signature.parameters[name].default is Parameter.empty and has_default(declared):
                 values[name] = copy.deepcopy(declared["default"])
         by_position = [values.pop(p.name, p.default) for p in signature.positional]
+        TIME_LIMIT.set(self.timeout)  # each call has a context of its own
         work = partial(self.function, *by_position, **values)
         return self.runner(self, work, caller) if self.runner else work()
 
@@ -199,6 +242,27 @@ def _make(function: Function, options: Json) -> Skill:
         # Wrapping a skill must not shed its permission, rules or approval.
         options = {name: getattr(inner, name) for name in FIELDS} | options
     return Skill(function.function if isinstance(function, Skill) else function, **options)
+
+
+def _identity(value: Any) -> Any:
+    """What makes a value this value, as JSON. Objects, whose state may change, count by type."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, dict | list | tuple):
+        return [_identity(item) for item in (value.items() if isinstance(value, dict) else value)]
+    if isinstance(value, set | frozenset):
+        return sorted(str(_identity(item)) for item in value)
+    if isinstance(value, Skill):
+        return value.fingerprint
+    if isinstance(value, CodeType):
+        return _identity([value.co_code.hex(), value.co_names, value.co_consts])
+    if isinstance(value, partial):  # a bound list or dict is often a place to write to
+        bound = [*value.args, *value.keywords.values()]
+        return _identity([value.func, [v for v in bound if not isinstance(v, list | dict | set)]])
+    if callable(value):
+        functions = [f if inspect.isroutine(f) else type(f).__call__ for f in layers(value)]
+        return _identity([getattr(function, "__code__", None) for function in functions])
+    return type(value).__name__
 
 
 def _unimplemented(**_: Any) -> None:

@@ -3,21 +3,19 @@
 import inspect
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from skillkit.check.access import check_data, check_use
-from skillkit.check.arguments import Checked, check_arguments
-from skillkit.check.order import check_requires
-from skillkit.check.plain import plain
-from skillkit.check.returns import check_result
-from skillkit.check.rules import check_rules
+from skillkit.check.guards import check_permission
+from skillkit.check.pipeline import check
+from skillkit.check.validation import check_result
 from skillkit.define.caller import Caller
 from skillkit.define.skill import CHECKED_CALL, Function, Skill, skill
-from skillkit.errors import CallError, DefinitionError
-from skillkit.execute.attempts import as_call_error
-from skillkit.record import Call, Json
+from skillkit.errors import CallError, DefinitionError, as_call_error
+from skillkit.execute.attempts import CURRENT, final_failure
+from skillkit.record import Call, Json, Round, Run
+from skillkit.serialize import plain, to_text
+from skillkit.state import Job, RunState
 
 
 def composite(*parts: Skill, **options: Any) -> Callable[[Function], Skill]:
@@ -33,17 +31,17 @@ def composite(*parts: Skill, **options: Any) -> Callable[[Function], Skill]:
     }
 
     def decorate(function: Function) -> Skill:
-        whole = skill(function, **inherited | options, runner=partial(_run, by_name))
+        whole = skill(function, **inherited | options, runner=partial(_run, parts))
         whole.sensitive += tuple(name for part in parts for name in part.sensitive)
         for part in parts:
-            if problem := _gets_round(whole, part, by_name):
+            if problem := _why_not_allowed(whole, part, by_name):
                 raise DefinitionError(problem)
         return whole
 
     return decorate
 
 
-def _gets_round(whole: Skill, part: Skill, parts: dict[str, Skill]) -> str | None:
+def _why_not_allowed(whole: Skill, part: Skill, parts: dict[str, Skill]) -> str | None:
     """Why `whole` may not call `part`, if it may not."""
     if missing := {part.name, *part.requires} - parts.keys():
         return f"List {min(missing)} among the parts of {whole.name}."
@@ -51,47 +49,52 @@ def _gets_round(whole: Skill, part: Skill, parts: dict[str, Skill]) -> str | Non
         return f"{whole.name} can't be a read: its part {part.name} is a write."
     if part.kind == "write" and whole.idempotent and not part.idempotent:
         return f"{whole.name} can't be idempotent: its part {part.name} is not."
+    if part.kind == "write" and whole.repeatable and not (part.repeatable or part.idempotent):
+        return f"{whole.name} can't be repeatable: its part {part.name} is not."
     if part.approval and whole.approval is not True:
         return f"{whole.name} needs approval=True: its part {part.name} needs approval."
     return None
 
 
-def _run(parts: dict[str, Skill], whole: Skill, work: Function, caller: Caller | None) -> Any:
-    for part in parts.values():  # first, so that a refusal doesn't come half-way
-        check_use(part, caller)
+def _run(parts: tuple[Skill, ...], whole: Skill, work: Function, caller: Caller | None) -> Any:
     steps = Steps(whole, parts, caller)
+    for part in parts:  # first, so that a refusal doesn't come half-way
+        check_permission(Job(Call(part.name), part), steps.state)
     return _under(steps.watching, work)
 
 
-@dataclass
 class Steps:
-    """One run of a composite, and the calls to its parts that have succeeded."""
+    """One run of a composite. Its parts' calls form a small run, with the usual checks."""
 
-    whole: Skill
-    parts: dict[str, Skill]
-    caller: Caller | None
-    done: list[Call] = field(default_factory=list)
+    def __init__(self, whole: Skill, parts: tuple[Skill, ...], caller: Caller | None) -> None:
+        self.whole, self.parts = whole, {part.name: part for part in parts}
+        self.calls: list[Call] = []
+        run = Run("", [], caller=caller, rounds=[Round({}, calls=self.calls)])
+        self.state = RunState(run, self.parts, outer_calls=[])
+        self.writes: list[Call] = []  # the record's own list, unless this is another machine
+        if current := CURRENT.get():
+            call, outer = current
+            self.writes = call.parts
+            self.state.outer_calls = [each for each in outer.run.calls if each is not call]
+            self.state.event_loop = outer.event_loop
 
     def call(self, part: Skill, args: tuple[Any, ...], kwargs: Json) -> Any:
+        if problem := _why_not_allowed(self.whole, part, self.parts):
+            raise CallError(problem, check="permission")
+        call = Call(part.name, plain(_by_name(part, args, kwargs)))
         with _calls_through(None):  # a rule may use a skill as an ordinary function
-            checked = self._check(part, plain(_by_name(part, args, kwargs)))
+            job = check(Job(call, part), self.state)
+        call.attempts = 1
+        self.calls.append(call)
+        self.writes += [call] if call.is_write else []
 
         def finished(result: Any) -> None:
-            self.done.append(Call(part.name, checked.arguments))
+            call.check = "result"
             check_result(part, result)
+            call.check, call.content = None, to_text(result)
 
-        work = partial(part.invoke, checked.values, self.caller)
-        return _under(partial(_calls_through, None), work, finished)
-
-    def _check(self, part: Skill, arguments: Json) -> Checked:
-        if problem := _gets_round(self.whole, part, self.parts):
-            raise CallError(problem, check="permission")
-        check_use(part, self.caller)
-        checked = check_arguments(part, arguments)
-        check_data(part, self.caller, checked.values)
-        check_requires(Call(part.name, checked.arguments), self.done, self.parts)
-        check_rules(part, checked.values)
-        return checked
+        work = partial(part.invoke, job.values, self.state.run.caller)
+        return _under(partial(_part_running, call), work, finished)
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -100,12 +103,28 @@ class Steps:
             with _calls_through(self.call):
                 yield
         except Exception as error:
-            written = [call.name for call in self.done if self.parts[call.name].kind == "write"]
-            if not written or self.whole.idempotent:
-                raise
+            written = [call for call in self.calls if call.may_have_written]
             failure = as_call_error(error)
-            message = f"{failure} (Already done, so don't repeat it: {', '.join(written)}.)"
-            raise CallError(message, check="outcome unknown", **failure.details) from error
+            done = ", ".join(call.name for call in written if call.check != "outcome unknown")
+            if done and not self.whole.idempotent:
+                message = f"{failure} (Already done, so don't repeat it: {done}.)"
+                raise CallError(message, check="outcome unknown", **failure.details) from error
+            if written and not failure.maybe_done:
+                failure.maybe_done, failure.ended = True, not failure.transient
+            raise
+
+
+@contextmanager
+def _part_running(call: Call) -> Iterator[None]:
+    """Note a part's failure, even if the composite's code goes on to catch it."""
+    try:
+        with _calls_through(None):
+            yield
+    except Exception as error:
+        failure = as_call_error(error)
+        final = final_failure(call, failure, failure.maybe_done)
+        call.error, call.check = str(final), final.check
+        raise
 
 
 def _by_name(part: Skill, args: tuple[Any, ...], kwargs: Json) -> Json:
@@ -129,38 +148,42 @@ def _calls_through(check: Function | None) -> Iterator[None]:
 
 def _under(context: Function, work: Function, finished: Function = lambda _: None) -> Any:
     """Do the work inside the context, even if it only happens once it is awaited or iterated."""
-
-    async def awaited() -> Any:
-        with context():
-            value = await result
-        finished(value)
-        return value
-
-    def stepped() -> Iterator[Any]:
-        items = []
-        while True:
-            with context():
-                items.append(next(result, result))
-            if items[-1] is result:
-                finished(items[:-1])
-                return
-            yield items[-1]
-
-    async def stepped_async() -> AsyncIterator[Any]:
-        items = []
-        while True:
-            with context():
-                items.append(await anext(result, result))
-            if items[-1] is result:
-                finished(items[:-1])
-                return
-            yield items[-1]
-
     with context():
         result = work()
     if inspect.isawaitable(result):
-        return awaited()
-    if isinstance(result, Iterator | AsyncIterator):
-        return stepped() if isinstance(result, Iterator) else stepped_async()
+        return _awaited(result, context, finished)
+    if isinstance(result, Iterator):
+        return _iterated(result, context, finished)
+    if isinstance(result, AsyncIterator):
+        return _iterated_async(result, context, finished)
     finished(result)
     return result
+
+
+async def _awaited(result: Any, context: Function, finished: Function) -> Any:
+    with context():
+        value = await result
+    finished(value)
+    return value
+
+
+def _iterated(items: Iterator[Any], context: Function, finished: Function) -> Iterator[Any]:
+    seen = []
+    while True:
+        with context():
+            seen.append(next(items, items))
+        if seen[-1] is items:
+            finished(seen[:-1])
+            return
+        yield seen[-1]
+
+
+async def _iterated_async(items: Any, context: Function, finished: Function) -> AsyncIterator[Any]:
+    seen = []
+    while True:
+        with context():
+            seen.append(await anext(items, items))
+        if seen[-1] is items:
+            finished(seen[:-1])
+            return
+        yield seen[-1]

@@ -1,23 +1,26 @@
 """An append-only log of who called what: one JSON object to a line."""
 
+import errno
 import json
 import os
 import threading
 import warnings
 from datetime import UTC, datetime
+from io import FileIO
 from pathlib import Path
+from typing import Any
 
-from skillkit.errors import DefinitionError
-from skillkit.observe.redact import Redactor, as_data
+from skillkit.errors import DefinitionError, SkillkitError
 from skillkit.record import Call, Json, Run
-from skillkit.respond.results import to_text
-from skillkit.respond.summaries import clip
+from skillkit.redact import Redactor
+from skillkit.respond.results import clip
+from skillkit.serialize import to_data, to_text
 
 FORMAT = 1
 
 
 class AuditLog:
-    """An observer for `Agent(observers=[...])`: a line for each call, and one for each run.
+    """An observer for `Agent(observers=[...])`. A write is logged before it starts.
 
     The question and the answer are left out, since nobody can say which of their words are secret.
     """
@@ -25,31 +28,48 @@ class AuditLog:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).absolute()
         self._lock = threading.Lock()
-        self._redactors: dict[str, Redactor] = {}  # of the runs in progress
-        try:  # fail now, and not after a call has run
-            self.path.touch(mode=0o600)
-            with self.path.open("ab+") as file:
-                file.seek(max(file.tell() - 1, 0))
-                if file.read(1) not in (b"", b"\n"):
-                    file.write(b"\n")  # a crash tore the last line; don't let it spoil the next
+        try:  # fail now, and not in the middle of a run
+            self._open().close()
         except OSError as error:
             raise DefinitionError(f"Can't write the audit log {path}: {error.strerror}.") from None
 
     def __call__(self, run: Run, call: Call | None) -> None:
-        redact = self._redactors.pop(run.id, None)
-        if call:
-            redact = self._redactors[run.id] = redact or Redactor(run.calls)
-            redact.learn(call)
-        entry = {
+        self._append(run, _call_entry(call, run.redactor()) if call else _run_entry(run))
+
+    def on_step(self, run: Run, call: Call, step: str, **facts: Any) -> None:
+        """Log a person's decision, the start of a write, or the end of one that timed out."""
+        redactor = run.redactor()
+        redactor.learn(to_data(facts.get("result")))
+        entry = _about(call, step, redactor) | {k: _short(v, redactor) for k, v in facts.items()}
+        self._append(run, entry, durable=True)
+
+    def _open(self) -> FileIO:
+        return FileIO(self.path, "a+", opener=lambda path, flags: os.open(path, flags, 0o600))
+
+    def _append(self, run: Run, entry: Json, durable: bool = False) -> None:
+        now = datetime.now(UTC).isoformat(timespec="milliseconds")
+        head = {
             "format": FORMAT,
-            "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
+            "time": now,
             "run": run.id,
-            "caller": run.caller.id if run.caller else None,
-            **(_call_entry(call, redact) if call and redact else _run_entry(run)),
+            "caller": run.caller and run.caller.id,
         }
-        line = json.dumps(entry, ensure_ascii=False) + "\n"
-        with self._lock, self.path.open("ab", buffering=0) as file:
-            file.write(line.encode("utf-8", "backslashreplace"))
+        text = json.dumps(head | entry, ensure_ascii=False, default=str) + "\n"
+        line = text.encode("utf-8", "backslashreplace")
+        try:
+            with self._lock, self._open() as file:
+                file.seek(max(file.tell() - 1, 0))
+                if file.read(1) not in (b"", b"\n"):
+                    line = b"\n" + line  # a crash tore the last line; don't let it spoil this one
+                if file.write(line) != len(line):
+                    raise OSError(errno.ENOSPC, "only a part of the line fitted")
+                if durable:
+                    os.fsync(file.fileno())
+        except OSError as error:
+            message = (
+                f"Can't write the audit log {self.path}: {error.strerror}. The run stops here."
+            )
+            raise SkillkitError(message) from error
 
     def read(self) -> list[Json]:
         """Every entry, oldest first."""
@@ -64,22 +84,41 @@ class AuditLog:
         return entries
 
 
-def _call_entry(call: Call, redact: Redactor) -> Json:
-    # Before its arguments are read and its skill is known, a secret can be anywhere in a call.
-    trusted = call.check not in ("read", "name", "arguments")
-    result = redact(as_data(call.result))
-    text = to_text(result)
-    return {
-        "event": "call",
-        "call": call.id,
-        "skill": redact(call.name),
-        "arguments": redact(call.arguments) if trusted else redact(list(call.arguments)),
-        "result": result if clip(text) == text else clip(text) + "…",
-        "error": redact(call.error) if trusted else "refused",
+def _about(call: Call, event: str, redactor: Redactor) -> Json:
+    arguments = list(call.arguments) if _is_malformed(call) else call.arguments
+    entry: Json = {"event": event, "call": call.id, "skill": redactor.text(call.name)}
+    entry["arguments"] = redactor.value(arguments)
+    if decision := call.decision:
+        entry |= {"approved": decision.approved, "by": decision.by, "version": call.version}
+        entry["reason"] = redactor.text(decision.reason)
+    return entry
+
+
+def _call_entry(call: Call, redactor: Redactor) -> Json:
+    entry = _about(call, "call", redactor) | {
+        "result": _short(call.result, redactor),
+        "error": "refused" if _is_malformed(call) else redactor.data(call.error),
         "check": call.check,
         "attempts": call.attempts,
         "seconds": round(call.seconds, 4),
     }
+    if call.parts:
+        entry["parts"] = [
+            {"skill": part.name, "arguments": redactor.data(part.arguments), "check": part.check}
+            for part in call.parts
+        ]
+    return entry
+
+
+def _is_malformed(call: Call) -> bool:
+    """In a call that doesn't fit any skill, a secret could be under any name."""
+    return call.check in ("read", "name", "arguments") and not call.attempts
+
+
+def _short(value: Any, redactor: Redactor) -> Any:
+    data = redactor.value(value)
+    text = to_text(data)
+    return data if clip(text) == text else clip(text) + "…"
 
 
 def _run_entry(run: Run) -> Json:

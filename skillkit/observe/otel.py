@@ -6,6 +6,13 @@ from opentelemetry.trace import SpanKind, StatusCode
 
 from skillkit.record import Call, Json, Round, Run
 
+# The conventions have their own names for some providers.
+PROVIDER_NAMES = {
+    "gemini": "gcp.gemini",
+    "kimi": "moonshot_ai",
+    "mistral": "mistral_ai",
+}
+
 
 class Tracing:
     """An observer for `Agent(observers=[...])`. Spans hold no messages, arguments or results."""
@@ -52,8 +59,9 @@ class Tracing:
 
 
 def _chat(run: Run, round_: Round) -> Json:
+    provider = run.provider or "openai"  # the API that was spoken, if the provider is unknown
     attributes = {
-        "gen_ai.provider.name": run.provider or "openai",  # the API that was spoken, if unknown
+        "gen_ai.provider.name": PROVIDER_NAMES.get(provider, provider),
         "gen_ai.request.model": round_.request.get("model"),
         "gen_ai.response.model": round_.response.get("model"),
         "gen_ai.response.id": round_.response.get("id"),

@@ -1,18 +1,134 @@
-"""A result as the one string that goes back to the model."""
+"""What the model is told about a call: its result, a summary of a long one, or an error."""
 
-import json
+import re
+from collections.abc import Mapping
+from itertools import islice
 from typing import Any
 
-from skillkit.check.plain import plain
+from skillkit.choose.tokens import count_tokens
+from skillkit.choose.toolset import READ_RESULT
+from skillkit.define.skill import Skill, skill
+from skillkit.errors import CallError
+from skillkit.record import Call, Run
+from skillkit.serialize import Image, to_data
+from skillkit.serialize import to_text as to_text
+
+MAX_RESULT_TOKENS = 2000
+_CUT = f"Call {READ_RESULT} for any part of it.]"
+
+# The usual ways in which a result reports a failure, in place of raising one.
+ERROR_FIELD = re.compile(
+    r"(is_?|has_?)?(err(ors?|no)?_?(code|message|msg)?|exception|failed|failure|not_?found|错误)",
+    re.I,
+)
+SUCCESS_FIELD = re.compile(r"(is_?)?(ok|success(ful)?|succeeded|found|exists?|valid|成功)", re.I)
+STATUS_FIELD = re.compile(r"(http_?)?(status_?(code)?|code)|状态", re.I)
+WRAPPERS = ("result", "detail", "message", "msg", "data", "response")
+ERROR_TEXT = re.compile(
+    r"\W*(\w*error\b|\w*exception\b|traceback|fail(ed|ure)?\b|invalid\b|unknown\b|sorry\b|错误|抱歉)"
+    r"|.{0,80}?(\bnot[ _]?found|\bno such\b|\bno \w+( \w+)? (found|with|match)"
+    r"|(not|n't) (exist|find|be found)"
+    r"|\bcannot find|\bunable to\b|(?<!\d )\bfailed\b|不存在|未找到|找不到|没有?找到|查无|失败)",
+    re.IGNORECASE,
+)
 
 
-def to_text(result: Any) -> str:
-    """Text stays as it is, and anything else becomes JSON. Never raises: the skill has run."""
+def set_result(call: Call, source: Skill, run: Run) -> None:
+    """Note what to tell the model: the result as text if it fits, and otherwise a summary."""
+    images: list[Image] = []
+    text = to_text(call.result, images)
+    call.images = list(dict.fromkeys(image.url for image in images))
+    failed = not source.whole and reports_failure(to_data(text))
+    if failed:
+        text = run.redactor().text(text)
+    if source.whole or len(clip(text)) == len(text):
+        call.content = text
+        return
     try:
-        data = plain(result)
-        as_is = isinstance(data, str) and not isinstance(result, float)  # "NaN" keeps its quotes
-        text: str = data if as_is else json.dumps(data, ensure_ascii=False)
-    except Exception as error:
-        return f"<a {type(result).__name__} that can't be shown as text: {type(error).__name__}>"
-    # Half of a surrogate pair, as in an undecodable file name, can't be sent as UTF-8.
-    return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode("utf-8")
+        summary = to_text((source.summarize or _outline)(call.result))
+    except Exception as error:  # the skill has run, so its call must not look like a failure
+        summary = f"(Its summary failed with {type(error).__name__}.) {text}"
+    if failed:  # the summary may leave out the part that says so
+        summary = f"Error: {run.redactor().text(summary)}"
+    call.content = (
+        f"{clip(summary, MAX_RESULT_TOKENS // 2)}\n[The result was cut: this is a "
+        f'summary. The whole has {len(text)} characters and the id "{call.id}". {_CUT}'
+    )
+
+
+def set_error(call: Call, failure: CallError, run: Run) -> None:
+    """Note an error that the model can act on. It goes to a provider, so secrets come out."""
+    redactor = run.redactor()
+    # skillkit's own messages about arguments name fields, as in "password: too short".
+    redact = redactor.known_values if failure.check == "arguments" else redactor.text
+    call.error, call.check = redact(str(failure)), failure.check
+    details = redactor.value(failure.details)
+    told = details if isinstance(details, dict) else {"details": details}
+    call.content = clip(to_text({"error": clip(call.error, 1000), **told}))
+
+
+def reports_failure(data: Any) -> bool:
+    """Whether a result says that it failed, as {"ok": false} and "Error: no such order" do."""
+    if isinstance(data, str):
+        return bool(ERROR_TEXT.match(data[:200]))
+    if isinstance(data, list):
+        return len(data) == 1 and isinstance(data[0], dict) and reports_failure(data[0])
+    return isinstance(data, dict) and any(_field_reports_failure(*pair) for pair in data.items())
+
+
+def _field_reports_failure(name: str, value: Any) -> bool:
+    if ERROR_FIELD.fullmatch(name):
+        return bool(value) and value != "0"
+    if SUCCESS_FIELD.fullmatch(name):
+        return value in (False, None, "false", "False")
+    if STATUS_FIELD.fullmatch(name):
+        return value in range(400, 600) if isinstance(value, int) else reports_failure(value)
+    return name in WRAPPERS and reports_failure(value)
+
+
+def clip(text: str, tokens: int = MAX_RESULT_TOKENS) -> str:
+    """The start of `text`, within about that many tokens."""
+    text = text[: tokens * 4]
+    while len(text) > tokens // 4 and count_tokens(text) > tokens:
+        text = text[: len(text) * 4 // 5]
+    return text
+
+
+def was_cut(call: Call) -> bool:
+    return call.error is None and (call.content or "").endswith(_CUT)
+
+
+def result_reader(run: Run) -> Skill:
+    """The skill that fetches more. It sees this run's results and nobody else's."""
+
+    def read_result(result_id: str, start: int = 0, find: str = "") -> str:
+        """Read part of a long result that was cut.
+
+        Args:
+            result_id: The id given with the summary.
+            start: The first character to read.
+            find: Text to look for, to read from there.
+        """
+        cut = {call.id: call for call in run.calls if was_cut(call)}
+        if result_id not in cut:
+            raise CallError(f"No cut result has that id. Choose from: {', '.join(cut)}.")
+        text = to_text(cut[result_id].result)
+        if (found := text.find(find, max(start, 0))) < 0:
+            raise CallError(f"Nothing found from there, in {len(text)} characters.")
+        begin = max(found - 100, 0) if find else found
+        page = clip(text[begin:], MAX_RESULT_TOKENS * 3 // 4)
+        return f"{page}\n[Characters {begin} to {begin + len(page)} of {len(text)}.]"
+
+    return skill(read_result, kind="read")
+
+
+def _outline(value: Any, depth: int = 0) -> Any:
+    """Short fields and totals survive; long lists and texts keep their start."""
+    if isinstance(value, Mapping) and depth < 3:
+        return {key: _outline(item, depth + 1) for key, item in islice(value.items(), 30)}
+    if isinstance(value, list | tuple) and depth < 3:
+        first = [_outline(item, depth + 1) for item in value[:3]]
+        return {"count": len(value), "first": first} if len(value) > 3 else first
+    if depth and len(text := to_text(value)) > 200:
+        return text[:200] + "…"
+    return value

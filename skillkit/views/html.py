@@ -87,6 +87,14 @@ def block(value: Any) -> Html:
     return tag("pre", clip(text, LONGEST), style=f"{CODE};margin:4px 0;line-height:1.4")
 
 
+def image(url: str) -> Html:
+    """A picture from a data URL. No other address is loaded, since a skill could choose it."""
+    if not re.fullmatch(r"data:image/(png|jpeg|gif|webp);base64,[\w+/=]*", url):
+        return Html()
+    look = "display:block;max-width:100%;max-height:320px;margin:4px 0"
+    return Html(f'<img src="{url}" alt="{escape(tr("An image from a skill"))}" style="{look}">')
+
+
 def muted(*parts: object) -> Html:
     return tag("span", *parts, style="opacity:0.75;font-size:12px")
 

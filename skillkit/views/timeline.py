@@ -1,11 +1,12 @@
 """A run from its question to its answer, as HTML or as text. It shows no time and no run id."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from unicodedata import east_asian_width
 
 from skillkit.record import Call, Round, Run
-from skillkit.views import html, wire
+from skillkit.redact import Redactor
+from skillkit.views import html, inside, wire
 from skillkit.views.language import tr
 from skillkit.views.text import call_text, clip, visible
 
@@ -13,6 +14,7 @@ MOST_STEPS = 200  # a longer run shows its start and its end
 GLANCE = 600  # characters of a call or a result that are shown without a click
 MORE = 2_500  # and with one
 MOST_REQUESTS = 12
+MOST_IMAGES = 8
 INDENT = 10
 
 
@@ -22,6 +24,12 @@ class Step:
     text: str
     tone: html.Tone = "plain"
     is_data: bool = False  # set as code, and cut short when it is long
+    images: list[str] = field(default_factory=list)  # data URLs
+
+
+def as_bundle(run: Run) -> dict[str, str]:
+    """What Jupyter shows, and saves in the notebook."""
+    return {"text/html": as_html(run), "text/plain": as_text(run)}
 
 
 def as_html(run: Run) -> str:
@@ -45,33 +53,42 @@ def as_text(run: Run) -> str:
 
 
 def steps(run: Run) -> list[Step]:
-    middle = [step for round_ in run.rounds for step in _round_steps(round_, run)]
+    """What happened, in order, without the run's secrets."""
+    redactor = run.redactor()
+    middle = [step for round_ in run.rounds for step in _round_steps(round_, run, redactor)]
     if (extra := len(middle) - MOST_STEPS) > 0:
         gap = Step("…", tr("{count:,} more steps are in run.rounds.", count=extra))
         middle[MOST_STEPS // 2 : -MOST_STEPS // 2] = [gap]
-    found = [Step(tr("Question"), run.question), *middle]
+    found = [Step(tr("Question"), redactor.text(run.question)), *middle]
     if run.answer:
-        found.append(Step(tr("Answer"), run.answer, "model"))
+        found.append(Step(tr("Answer"), redactor.text(run.answer), "model"))
     found += [Step(tr("Note"), note, "warn") for note in run.notes if note != run.answer]
     if run.status != "answered":
         found.append(Step(tr("Status"), _status(run), "bad" if run.status == "failed" else "warn"))
     return found
 
 
-def call_steps(call: Call) -> Iterator[Step]:
-    """One call, and what became of it so far."""
-    unread = call.check == "read" and call.raw
-    written = f"{call.name} {call.raw}".strip() if unread else call_text(call.name, call.arguments)
+def call_steps(call: Call, redactor: Redactor | None = None) -> Iterator[Step]:
+    """One call, and what became of it so far. Give its run's redactor, if it has a run."""
+    if redactor is None:
+        call.teach(redactor := Redactor(call.sensitive))
+    if call.check == "read" and call.raw:
+        written = redactor.text(f"{call.name} {call.raw}".strip())
+    else:
+        written = call_text(redactor.text(call.name), redactor.data(call.arguments))
     yield Step(tr("Call"), written, "model", is_data=True)
     if call.mended:
-        yield Step(tr("Mended"), "; ".join(call.mended), "warn", is_data=True)
+        yield Step(tr("Mended"), redactor.text("; ".join(call.mended)), "warn", is_data=True)
+    if call.decision and (said := [call.decision.by, call.decision.reason]) != ["", ""]:
+        label = tr("Approved") if call.decision.approved else tr("Declined")
+        yield Step(label, redactor.text(": ".join(filter(None, said))), "warn")
     if call.attempts > 1:
         yield Step(tr("Retried"), tr("{count} attempts", count=call.attempts), "warn")
     if call.error is not None:
         check = f"[{call.check}] " if call.check else ""
-        yield Step(tr("Error"), check + call.error, "bad", is_data=True)
+        yield Step(tr("Error"), check + redactor.known_values(call.error), "bad", is_data=True)
     elif call.content is not None:
-        yield Step(tr("Result"), call.content, "good", is_data=True)
+        yield Step(tr("Result"), redactor.text(call.content), "good", True, call.images)
 
 
 def draw_step(step: Step) -> html.Html:
@@ -84,7 +101,7 @@ def draw_step(step: Step) -> html.Html:
         rest = html.folded(html.muted(tr("Show more")), html.block(more))
         body = html.join(html.code(step.text[:GLANCE], "…"), rest)
     name = html.tag("b", step.label, " ", style="flex:0 0 76px;font-size:13px")
-    row = html.tag("span", body, style="min-width:0")
+    row = html.tag("span", body, *map(html.image, step.images[:MOST_IMAGES]), style="min-width:0")
     flex = "display:flex;align-items:baseline"
     return html.box(html.tag("div", name, row, style=flex), tone=step.tone)
 
@@ -100,13 +117,13 @@ def _source(round_: Round) -> str:
     return tr("recorded") if round_.recorded else tr("live")
 
 
-def _round_steps(round_: Round, run: Run) -> Iterator[Step]:
+def _round_steps(round_: Round, run: Run, redactor: Redactor) -> Iterator[Step]:
     if round_.reasoning:
-        yield Step(tr("Thinking"), round_.reasoning, is_data=True)
+        yield Step(tr("Thinking"), redactor.text(round_.reasoning), is_data=True)
     if round_.text and not (round_ is run.rounds[-1] and round_.text == run.answer):
-        yield Step(tr("Model"), round_.text, "model")
+        yield Step(tr("Model"), redactor.text(round_.text), "model")
     for call in round_.calls:
-        yield from call_steps(call)
+        yield from call_steps(call, redactor)
 
 
 def _status(run: Run) -> str:
@@ -136,13 +153,15 @@ def footer(run: Run) -> html.Html:
     """Where the replies came from, and the raw requests folded away."""
     numbers = list(range(len(run.rounds)))
     del numbers[MOST_REQUESTS // 2 : -MOST_REQUESTS // 2]
-    parts = []
+    parts, redact = [], run.redactor().text
     for number in numbers:
         round_ = run.rounds[number]
         before = run.rounds[number - 1].request if number else {}
-        sent = html.box(html.block(wire.request_text(round_.request, before)))
-        received = html.box(html.block(wire.json_lines(round_.response)), tone="model")
+        sent = html.box(html.block(wire.request_text(round_.request, before, redact)))
+        received = html.box(html.block(wire.json_lines(round_.response, redact)), tone="model")
         title = html.muted(tr("Request {number} and its reply", number=number + 1))
         parts.append(html.folded(title, sent, received))
+        reviews = ((call.review.get("response") or {}).get("inside") for call in round_.calls)
+        parts += [inside.as_html(each, redact) for each in (round_.inside, *reviews) if each]
     badges = (html.badge(source) for source in sources(run))
     return html.tag("div", *badges, html.muted(" · ".join(_facts(run))), *parts)

@@ -1,6 +1,7 @@
 """A request or a reply as JSON with one message or skill to a line, and of a bounded size."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 
 from skillkit.record import Json
 from skillkit.views.language import tr
@@ -8,22 +9,25 @@ from skillkit.views.text import as_json, clip
 
 LONGEST_LINE = 4_000
 LONGEST_TEXT = 12_000
+IMAGE_BYTES = re.compile(r"(?<=;base64,)[\w+/=]{100,}")
 
 
-def json_lines(body: Json) -> str:
+def json_lines(body: Json, redact: Callable[[str], str] = str) -> str:
     kept, size = [], 0
-    for line in _lines(body):
-        kept.append(clip(line, LONGEST_LINE))
+    for line in _lines({key: value for key, value in body.items() if key != "inside"}):
+        kept.append(clip(redact(IMAGE_BYTES.sub("…", line)), LONGEST_LINE))
         if (size := size + len(kept[-1])) > LONGEST_TEXT:
             return "\n".join([*kept, tr("… (the rest is in run.rounds)")])
     return "\n".join(kept)
 
 
-def request_text(request: Json, before: Json) -> str:
+def request_text(request: Json, before: Json, redact: Callable[[str], str] = str) -> str:
     """The whole request. A long one leaves out what it repeats from the request before."""
-    if len(whole := json_lines(request)) <= LONGEST_TEXT // 2:
+    if len(whole := json_lines(request, redact)) <= LONGEST_TEXT // 2:
         return whole
-    return json_lines({key: _new_part(value, before.get(key)) for key, value in request.items()})
+    return json_lines(
+        {key: _new_part(value, before.get(key)) for key, value in request.items()}, redact
+    )
 
 
 def _new_part(now: object, before: object) -> object:

@@ -4,10 +4,8 @@ from collections.abc import Callable
 
 import ipywidgets as widgets
 
-from skillkit.choose.tokens import count_tokens
 from skillkit.record import Json
-from skillkit.respond.context import Context
-from skillkit.respond.results import to_text
+from skillkit.respond.context import Context, size
 from skillkit.views import html
 from skillkit.views.language import tr
 from skillkit.views.text import clip
@@ -43,11 +41,6 @@ class Trimmer(Panel):
             verdict.append(html.badge(tr("over the budget"), "warn"))
         heading = html.tag("div", html.tag("b", title), " ", html.muted(count), " ", *verdict)
         return html.join(heading, *(_row(m, is_note=m not in self.messages) for m in sent))
-
-
-def size(messages: list[Json]) -> int:
-    """About how many tokens these messages take."""
-    return count_tokens(to_text(messages))
 
 
 def find_faults(whole: list[Json], sent: list[Json]) -> list[str]:

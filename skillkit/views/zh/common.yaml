@@ -10,6 +10,9 @@ Status: 状态
 Call: 调用
 Mended: 已修正
 Retried: 已重试
+Approved: 已批准
+Declined: 已拒绝
+An image from a skill: 技能返回的图片
 Error: 错误
 Result: 结果
 Thinking: 思考

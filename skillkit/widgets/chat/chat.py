@@ -190,7 +190,9 @@ class Chat(Panel):
 
     def _decide(self, turn: Turn, call: Call, approve: bool) -> None:
         if turn.run and turn.pending is call:
-            self._follow(turn, turn.agent.stream_resumed(turn.run, approve, turn.stop))
+            self._follow(
+                turn, turn.agent.stream_resumed(turn.run, approve, turn.stop, call=call.id)
+            )
 
     def _is_free(self) -> bool:
         if self.turn and self.turn.busy:

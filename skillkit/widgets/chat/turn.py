@@ -7,11 +7,11 @@ from concurrent import futures
 from functools import partial
 
 from skillkit.agent import Agent
-from skillkit.execute.workers import in_thread
 from skillkit.record import Call, Event, Json, Run
 from skillkit.views import html, timeline
 from skillkit.views.language import tr
 from skillkit.widgets.panel import ENGINE_NEWS, Relay, Screen
+from skillkit.workers import in_thread
 
 FRAME = 0.05  # seconds between two drawings, however fast the text comes
 GRACE = 0.5  # seconds for a stopped run to wind up. A silent model is not waited for.

@@ -1,0 +1,88 @@
+"""All that one run works with. The loop, the checks and the executor each get this one object."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from skillkit.ask.model import Model
+from skillkit.ask.modes import ToolChoice
+from skillkit.choose.plans import Plan
+from skillkit.choose.toolset import Toolset
+from skillkit.define.skill import Skill
+from skillkit.record import Call, Json, Run
+from skillkit.respond.context import Context
+from skillkit.store import IN_MEMORY, Store
+from skillkit.workers import Stop, Task
+
+Observer = Callable[[Run, Call | None], None]  # told of each call's outcome, then of the run's end
+HandOver = Callable[[Run, Call], str]  # passes a call to a person, and returns the run's answer
+
+
+@dataclass(eq=False)
+class RunState:
+    """One run in progress. Runs share nothing, so one agent serves many users."""
+
+    run: Run
+    skills: dict[str, Skill]  # the user's own
+    history: list[Call] = field(default_factory=list)  # the calls of earlier turns
+    built_in: dict[str, Skill] = field(default_factory=dict)  # a search, or a reader of results
+    stop: Stop = field(default_factory=Stop)
+    timed_out_write: Task | None = None
+    # For a composite's parts: the calls of the run around it.
+    outer_calls: list[Call] | None = None
+
+    # The agent's settings. `execute()` and composites ask no model, and keep these defaults.
+    model: Model = None  # type: ignore[assignment]
+    toolset: Toolset = None  # type: ignore[assignment]
+    instructions: str = ""
+    max_rounds: int = 0
+    plans: Sequence[Plan] = ()
+    guards: bool | None = False
+    context: Context | None = None
+    pool: Executor | None = None
+    observers: Sequence[Observer] = ()
+    hand_over: HandOver | None = None
+    store: Store = IN_MEMORY
+
+    # How this run was asked for.
+    tool_choice: ToolChoice = None
+    streaming: bool = False
+    proposing: bool = False
+    event_loop: asyncio.AbstractEventLoop | None = None  # the caller's, for async skills
+
+    def skill_named(self, name: str) -> Skill | None:
+        return self.skills.get(name) or self.built_in.get(name)
+
+    def note_sensitive(self, calls: list[Call]) -> None:
+        """Note which fields to redact, before anything about these calls is logged."""
+        for call in calls:
+            if (skill := self.skills.get(call.name)) and skill.sensitive:
+                # A secret is still a secret when the model gets its field's name wrong.
+                misnamed = set(call.arguments) - set(skill.parameters["properties"])
+                call.sensitive = (*skill.sensitive, *sorted(misnamed))
+                self.run.sensitive = tuple(sorted({*self.run.sensitive, *call.sensitive}))
+
+    def notify(self, call: Call | None) -> None:
+        """Tell the observers of a call's outcome, or with None of the run's end."""
+        for observe in self.observers:
+            observe(self.run, call)
+
+    def notify_step(
+        self, step: Literal["decision", "start", "late"], call: Call, **facts: Any
+    ) -> None:
+        """Tell the observers that also follow the steps of a write, as an audit log does."""
+        for observer in self.observers:
+            if on_step := getattr(observer, "on_step", None):
+                on_step(self.run, call, step, **facts)
+
+
+@dataclass
+class Job:
+    """A call on its way through the checks, with the skill that it names."""
+
+    call: Call
+    skill: Skill
+    values: Json = field(default_factory=dict)  # the arguments as Python objects, once checked
+    needs_approval: bool = False

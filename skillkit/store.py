@@ -1,0 +1,230 @@
+"""Where runs are kept, and how a paused run is resumed at most once.
+
+A pause leaves a ticket: a digest of the call that waits. To resume is to take that ticket, and
+only one taker can succeed. So a second click, an old copy or another process runs nothing.
+"""
+
+import hashlib
+import json
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from skillkit.define.caller import Caller
+from skillkit.errors import DefinitionError, SkillkitError
+from skillkit.record import Call, Decision, Json, Round, Run, Status
+from skillkit.respond.history import tool_message
+from skillkit.serialize import plain, to_data, to_text
+
+FORMAT = 1
+APPLICATION_ID = 0x736B6974  # "skit", so that another program's database is left alone
+TABLES = """
+CREATE TABLE runs (id TEXT PRIMARY KEY, status TEXT, ticket TEXT, started REAL, data TEXT);
+CREATE TABLE rounds (run TEXT, number INTEGER, data TEXT, PRIMARY KEY (run, number));
+CREATE INDEX runs_by_status ON runs (status, started)
+"""
+BUSY_SECONDS = 30
+CUT_OFF = "No outcome was saved. (outcome unknown: it may have been done, so don't repeat it)"
+
+
+def ticket_for(run: Run, call: Call) -> str:
+    """Changes with anything that the person was shown."""
+    shown = [run.id, run.caller and run.caller.id, call.id, call.name, call.arguments, call.version]
+    return hashlib.sha256(json.dumps(shown, sort_keys=True, default=str).encode()).hexdigest()
+
+
+class MemoryStore:
+    """The default. Your program keeps the runs, and this process keeps only their tickets."""
+
+    def __init__(self) -> None:
+        self._tickets: dict[str, int] = {}  # with our process id, since a fork copies them
+
+    def begin(self, run: Run) -> None:
+        """A new run starts."""
+
+    def save(self, run: Run) -> None:
+        """A write is about to start, or has ended."""
+
+    def end(self, run: Run) -> None:
+        if run.status == "paused":
+            self._tickets[ticket_for(run, run.pending[0])] = os.getpid()
+
+    def claim(self, run: Run, call: Call) -> None:
+        if self._tickets.pop(ticket_for(run, call), None) != os.getpid():
+            raise SkillkitError(
+                f"{_not_waiting(call)} To resume in another process, use Agent(store=...)."
+            )
+
+    def load(self, run_id: str) -> Run:
+        raise DefinitionError('This agent keeps no runs. Give it a file: Agent(store="runs.db").')
+
+    def ids(self, status: Status | None = None) -> list[str]:
+        return []
+
+
+IN_MEMORY = MemoryStore()
+
+
+class SqliteStore:
+    """Runs in a SQLite file, which many threads and processes on one machine may share.
+
+    Whoever drives a run holds a file lock for it. The system frees the lock when a process is
+    killed, which is how `load` tells a dead run from one that is still going.
+    """
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path).resolve()
+        self._locks: dict[str, FileLock] = {}
+        self._writing = threading.Lock()  # threads queue here; SQLite would make them poll
+        with self._transaction() as db:
+            pragmas = ("application_id", "user_version", "schema_version")
+            owner, version, has_tables = (db.execute(f"PRAGMA {p}").fetchone()[0] for p in pragmas)
+            if not has_tables:
+                marks = [f"PRAGMA application_id={APPLICATION_ID}", f"PRAGMA user_version={FORMAT}"]
+                for statement in (*TABLES.split(";"), *marks):
+                    db.execute(statement)
+            elif owner != APPLICATION_ID:
+                raise DefinitionError(f"{path} is another program's database. Choose a new file.")
+            elif version > FORMAT:
+                raise DefinitionError(f"{path} was written by a newer skillkit. Upgrade it.")
+
+    def begin(self, run: Run) -> None:
+        with self._errors_named():
+            self._locks[run.id] = self._lock(run.id, BUSY_SECONDS)
+        self.save(run)
+
+    def save(self, run: Run) -> None:
+        ticket = ticket_for(run, run.pending[0]) if run.status == "paused" else None
+        row = (run.id, run.status, ticket, run.started, json.dumps(_run_data(run)))
+        with self._transaction() as db:
+            db.execute("REPLACE INTO runs VALUES (?, ?, ?, ?, ?)", row)
+            [saved] = db.execute("SELECT count(*) FROM rounds WHERE run = ?", [run.id]).fetchone()
+            for number in range(max(saved - 1, 0), len(run.rounds)):  # earlier ones don't change
+                data = json.dumps(_round_data(run.rounds[number]), default=to_text)
+                db.execute("REPLACE INTO rounds VALUES (?, ?, ?)", (run.id, number, data))
+
+    def end(self, run: Run) -> None:
+        if lock := self._locks.pop(run.id, None):
+            try:
+                self.save(run)
+            finally:
+                _unlock(lock)
+
+    def claim(self, run: Run, call: Call) -> None:
+        with self._transaction() as db:
+            take = "UPDATE runs SET ticket = NULL, status = 'running' WHERE id = ? AND ticket = ?"
+            if not db.execute(take, (run.id, ticket_for(run, call))).rowcount:
+                raise SkillkitError(_not_waiting(call))
+            lock = self._lock(run.id, BUSY_SECONDS)
+        self._locks[run.id] = lock
+
+    def load(self, run_id: str) -> Run:
+        with self._transaction() as db:  # no run can be claimed or end while we look at its lock
+            row = db.execute("SELECT status, data FROM runs WHERE id = ?", [str(run_id)]).fetchone()
+            if row is None:
+                raise SkillkitError(f"There is no run {run_id!r} in {self.path.name}.")
+            rounds = db.execute("SELECT data FROM rounds WHERE run = ? ORDER BY number", [run_id])
+            run = _run_from(json.loads(row[1]), [json.loads(data) for (data,) in rounds])
+            if row[0] == "running":
+                _close_open_calls(run)
+                with suppress(Timeout):
+                    _unlock(self._lock(run_id, 0))
+                    run.status = "stopped"
+                    run.notes.append("The process that ran this ended before the run did.")
+        return run
+
+    def ids(self, status: Status | None = None) -> list[str]:
+        """The ids of all runs, or of those last saved with this status, oldest first."""
+        query = "SELECT id FROM runs WHERE status = coalesce(?, status) ORDER BY started"
+        with self._transaction() as db:
+            return [run_id for (run_id,) in db.execute(query, [status])]
+
+    def _lock(self, run_id: str, seconds: float) -> FileLock:
+        lock = FileLock(self.path.with_name(f".{self.path.name}.{run_id}.lock"), thread_local=False)
+        lock.acquire(timeout=seconds)
+        return lock
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._errors_named(), self._writing:
+            if not self.path.exists():
+                self.path.touch(mode=0o600)  # it holds whole conversations, secrets included
+            with closing(sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)) as db:
+                db.execute("BEGIN IMMEDIATE")
+                yield db
+                db.execute("COMMIT")
+
+    @contextmanager
+    def _errors_named(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            raise SkillkitError(f"Can't use the store {self.path}: {error}.") from error
+
+
+Store = MemoryStore | SqliteStore
+
+
+def _not_waiting(call: Call) -> str:
+    return (
+        f"Nothing was run: the call {call.id} to {call.name} is not waiting for a decision. "
+        "It was decided already, or it was changed after the pause."
+    )
+
+
+def _unlock(lock: FileLock) -> None:
+    with suppress(OSError):  # Windows can't remove an open file, and removes this one by itself
+        Path(lock.lock_file).unlink()
+    lock.release()
+
+
+def _close_open_calls(run: Run) -> None:
+    """The run was saved in the middle of a round, so finish that round's record."""
+    run.status, run.pending = "running", []
+    calls = run.rounds[-1].calls if run.rounds else []
+    for call in calls:
+        if call.is_write and call.attempts and call.content is None:
+            call.error, call.check, call.unfinished = CUT_OFF, "outcome unknown", True
+            call.content = to_text({"error": CUT_OFF})
+    if calls and run.messages[-1]["role"] == "tool":
+        del run.messages[-len(calls) :]
+    run.messages += map(tool_message, calls)
+
+
+def _run_data(run: Run) -> Json:
+    data = run.__getstate__() | {"rounds": [], "pending": [call.id for call in run.pending]}
+    if caller := run.caller:
+        data["caller"] = plain([caller.id, caller.permissions, caller.attributes])
+    return data
+
+
+def _round_data(round_: Round) -> Json:
+    return vars(round_) | {"calls": [_call_data(call) for call in round_.calls]}
+
+
+def _call_data(call: Call) -> Json:
+    return vars(call) | {
+        "result": call.result if isinstance(call.result, str) else to_data(call.result),
+        "decision": call.decision and vars(call.decision),
+        "parts": [_call_data(part) for part in call.parts],
+    }
+
+
+def _run_from(data: Json, rounds: list[Json]) -> Run:
+    run = Run(**data)
+    run.rounds = [Round(**each | {"calls": [*map(_call_from, each["calls"])]}) for each in rounds]
+    run.pending = [call for call in run.calls if call.id in data["pending"]]
+    run.caller, run.sensitive = data["caller"] and Caller(*data["caller"]), tuple(run.sensitive)
+    return run
+
+
+def _call_from(data: Json) -> Call:
+    call = Call(**data)
+    call.decision = data["decision"] and Decision(**data["decision"])
+    call.parts, call.sensitive = [*map(_call_from, data["parts"])], tuple(call.sensitive)
+    return call

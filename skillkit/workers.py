@@ -1,0 +1,215 @@
+"""Run a function on another thread, so that the run can stop waiting for it."""
+
+import asyncio
+import atexit
+import contextvars
+import inspect
+import logging
+import threading
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from itertools import islice
+from typing import Any, TypeVar
+
+from skillkit.record import Call, new_id
+
+T = TypeVar("T")
+POLL_SECONDS = 0.1  # short waits let a stop, and Ctrl-C on Windows, get through
+EXIT_SECONDS = 10  # how long an exit waits for running writes
+MAX_YIELDS = 1000
+log = logging.getLogger("skillkit")
+
+running_writes: dict["Task", Call] = {}  # in the whole process
+# An async skill that calls `Agent.run` blocks its event loop, so the inner run gets another.
+_depth = contextvars.ContextVar("depth", default=0)
+_background_loops: dict[int, asyncio.AbstractEventLoop] = {}
+_loops_lock = threading.Lock()
+
+
+class GaveUp(Exception):
+    """The function was still running when its time was up or the run was stopped."""
+
+
+class Stop:
+    """Ends one run. It obeys the caller's event but never sets it, as other runs may share it."""
+
+    def __init__(self, event: threading.Event | None = None) -> None:
+        self._event, self._is_set = event, False
+
+    def set(self) -> None:
+        self._is_set = True
+
+    def is_set(self) -> bool:
+        return self._is_set or (self._event is not None and self._event.is_set())
+
+    def wait(self, seconds: float) -> bool:
+        """Sleep, unless the run is stopped meanwhile. Returns whether it was."""
+        deadline = time.monotonic() + seconds
+        while not self.is_set() and (left := deadline - time.monotonic()) > 0:
+            time.sleep(min(POLL_SECONDS, left))
+        return self.is_set()
+
+
+class Task:
+    """One running function, be it plain, async or a generator. `future` ends when it really has.
+
+    An async function runs on `loop`, or else on a lasting loop in the background.
+    """
+
+    def __init__(
+        self,
+        function: Callable[[], Any],
+        pool: Executor | None = None,
+        loop: asyncio.AbstractEventLoop | None = None,
+    ) -> None:
+        self._given_loop = None if loop is _running_loop() else loop  # we are about to block ours
+        self.loop: asyncio.AbstractEventLoop | None = None  # set if the function is async
+        self._coroutine: asyncio.Task[Any] | None = None
+        self._cancelled = False
+        if isinstance(pool, ThreadPoolExecutor):
+            self.future = pool.submit(contextvars.copy_context().run, self._run, function)
+        elif pool:
+            self.future = pool.submit(_run_elsewhere, function, new_id())
+        else:
+            self.future = in_thread(lambda: self._run(function))
+
+    def wait(self, seconds: float, stop: Stop) -> bool:
+        """Whether it ended in that time."""
+        deadline = time.monotonic() + seconds
+        while not wait([self.future], min(POLL_SECONDS, deadline - time.monotonic())).done:
+            if stop.is_set() or time.monotonic() >= deadline:
+                return False
+        return True
+
+    def cancel(self) -> None:
+        """Cancel an async function, or one that waits in a pool. Python can't stop a thread."""
+        self._cancelled = True
+        self.future.cancel()
+        if self.loop and self._coroutine:
+            with suppress(RuntimeError):  # the loop is closed
+                self.loop.call_soon_threadsafe(self._coroutine.cancel)
+        if self.loop and self.loop is not self._given_loop:
+            _replace_if_blocked(self.loop)
+
+    def _run(self, function: Callable[[], Any]) -> Any:
+        result = function()
+        if not _is_async(result):
+            return _collect(result)
+        self.loop = self._given_loop or _background_loop()
+        return asyncio.run_coroutine_threadsafe(self._await(result), self.loop).result()
+
+    async def _await(self, result: Any) -> Any:
+        self._coroutine = asyncio.current_task()
+        if self._cancelled:  # its time ran out before the loop had a turn for it
+            getattr(result, "close", bool)()
+            raise asyncio.CancelledError
+        return await _collect_async(result)
+
+
+def in_thread(function: Callable[[], T]) -> Future[T]:
+    """Start `function` on a daemon thread. Unlike a pool's thread, a hung one can't block exit."""
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
+
+    def work() -> None:
+        try:
+            future.set_result(function())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
+    return future
+
+
+def track_write(task: Task, call: Call) -> None:
+    running_writes[task] = call
+    task.future.add_done_callback(lambda _: running_writes.pop(task, None))
+
+
+@atexit.register
+def finish_writes() -> None:
+    """Give running writes some time. An exit would cut them off in the middle."""
+    if not (writes := running_writes.copy()):
+        return
+    names = ", ".join(call.name for call in writes.values())
+    log.warning("Waiting up to %s s for %s to finish. Ctrl-C ends the wait.", EXIT_SECONDS, names)
+    deadline = time.monotonic() + EXIT_SECONDS
+    with suppress(KeyboardInterrupt):
+        while running_writes and time.monotonic() < deadline:
+            time.sleep(POLL_SECONDS / 5)
+    for task, call in running_writes.copy().items():
+        log.warning("%s did not finish. Its outcome is unknown.", call.name)
+        running_writes.pop(task, None)
+
+
+def _is_async(result: Any) -> bool:
+    return inspect.isawaitable(result) or isinstance(result, AsyncIterator)
+
+
+def _collect(result: Any) -> Any:
+    if not isinstance(result, Iterator):
+        return result
+    items = list(islice(result, MAX_YIELDS + 1))
+    if len(items) > MAX_YIELDS:
+        items[MAX_YIELDS] = f"(stopped after {MAX_YIELDS} items)"
+    return items
+
+
+async def _collect_async(result: Any) -> Any:
+    _depth.set(_depth.get() + 1)
+    try:
+        while inspect.isawaitable(result):
+            result = await result
+    except SystemExit as error:  # it would end the event loop, which other runs share
+        raise RuntimeError(f"the skill called sys.exit({error.code!r})") from error
+    if not isinstance(result, AsyncIterator):
+        return _collect(result)
+    items = []
+    async for item in result:
+        items.append(item)
+        if len(items) > MAX_YIELDS:
+            break
+    return _collect(iter(items))
+
+
+def _run_elsewhere(function: Callable[[], Any], _attempt: str) -> Any:
+    """`_attempt` makes each submission unique, or Dask would answer a repeat from its cache."""
+    result = function()
+    return asyncio.run(_collect_async(result)) if _is_async(result) else _collect(result)
+
+
+def _running_loop() -> asyncio.AbstractEventLoop | None:
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
+
+
+def _background_loop() -> asyncio.AbstractEventLoop:
+    """One lasting loop, so that an async client opened in one call still works in the next."""
+
+    def serve() -> None:
+        loop.run_forever()
+        while tasks := asyncio.all_tasks(loop):  # it was replaced; other runs' calls still finish
+            loop.run_until_complete(asyncio.wait(tasks))
+        loop.close()
+
+    with _loops_lock:
+        if _depth.get() not in _background_loops:
+            loop = _background_loops[_depth.get()] = asyncio.new_event_loop()
+            threading.Thread(target=serve, daemon=True).start()
+        return _background_loops[_depth.get()]
+
+
+def _replace_if_blocked(loop: asyncio.AbstractEventLoop) -> None:
+    """An async skill that blocks instead of awaiting would hold up every later one."""
+    answered = threading.Event()
+    with suppress(RuntimeError):  # it was replaced and closed already
+        loop.call_soon_threadsafe(answered.set)
+    if not answered.wait(0.5):
+        with _loops_lock:
+            if _background_loops.get(_depth.get()) is loop:
+                del _background_loops[_depth.get()]
+                loop.call_soon_threadsafe(loop.stop)
