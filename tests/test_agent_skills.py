@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from skillkit import Agent, Call, DefinitionError
+from skillkit import Agent, Call, Context, DefinitionError, load_skills
 from skillkit.execute.executor import execute
 from skillkit.registry import load_agent_skills
 from skillkit.testing import calls, scripted
@@ -65,12 +65,41 @@ def test_a_script_runs_only_when_approved_and_gets_no_keys(folder, monkeypatch):
     ("manual", "why"),
     [
         ("# Tea", "must start with"),
-        ("---\nname: Tea\ndescription: x\n---", "a name is"),
-        ("---\nname: tea\n---", "a description is"),
-        ("---\nname: [\n---", "SKILL.md"),
+        ("---\nname: tea\n---", "needs a description"),
+        ("---\n[name\n---", "not valid YAML"),
     ],
 )
 def test_a_bad_manual_is_named(tmp_path, manual, why):
     (tmp_path / "SKILL.md").write_text(manual, encoding="utf-8")
     with pytest.raises(DefinitionError, match=why):
         load_agent_skills(tmp_path)
+
+
+def write(folder, place, front, body="Go slowly."):
+    (folder / place).mkdir(parents=True)
+    (folder / place / "SKILL.md").write_text(f"---\n{front}\n---\n{body}", encoding="utf-8")
+
+
+def test_what_other_clients_accept_loads_and_the_rest_is_named(tmp_path):
+    write(
+        tmp_path, "a", "name: roses\ndescription: Use when: it is\n  winter: cold\nlicense: 'MIT'"
+    )
+    write(tmp_path, "b", f"name: My Bread\ndescription: {'Bake. ' * 300}")
+    write(tmp_path, ".claude/skills/unnamed", "description: [beta] Do it")
+    write(tmp_path, "node_modules/c", "description: Not ours.")
+    write(tmp_path, "twin", "name: roses\ndescription: Again.")
+    write(tmp_path, "blank", "name: blank")
+    write(tmp_path, "manual", "description: Deploy.\ndisable-model-invocation: true")
+    skills = load_skills(tmp_path)
+    assert [each.name for each in skills] == ["roses", "My_Bread", "unnamed", "read_skill_file"]
+    assert skills[0].description.startswith("Use when: it is winter: cold Returns")
+    assert list(skills.skipped) == ["blank", "manual", "twin"]
+
+
+def test_long_instructions_stay_whole_and_the_reader_is_offered(tmp_path):
+    for number in range(20):
+        write(tmp_path, f"dish{number}", "description: Cook.", "Stir well. " * 3000 + "Serve.")
+    model = scripted(calls(("dish7", {})), calls(("dish99", {})), calls(("dish98", {})), "ok")
+    run = Agent(load_skills(tmp_path), model, context=Context(max_tokens=12_000)).run("Cook dish7")
+    assert "Stir well. " * 3000 + "Serve." in json.dumps(run.rounds[-1].request)
+    assert ["read_skill_file" in each.offered for each in run.rounds[:2]] == [False, True]

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skillkit import Call, Caller, DefinitionError, Skill
-from skillkit.define.documents import MAX_SIZE, parse_json
-from skillkit.define.files import load_skills, read_data
+from skillkit.define.documents import MAX_SIZE, parse_json, read_data
+from skillkit.define.files import load_skills
 from skillkit.execute.executor import execute
 
 SCHEMA = {
@@ -118,6 +118,56 @@ def test_a_definition_alone_says_so_when_called():
 def test_a_faulty_definition_is_refused_with_the_cause(change, message):
     with pytest.raises(DefinitionError, match=message):
         Skill.from_dict(FLAT | change)
+
+
+@pytest.mark.parametrize(
+    "guard",
+    [
+        {"aproval": True},
+        {"needsApproval": "always"},
+        {"requires_confirmation": True},
+        {"roles": ["admin"]},
+        {"is_enabled": False},
+        {"ask_first": True},
+        {"需要审批": "是"},
+        {"approval": None},
+        {"metadata": {"policy": {"approval": True}}},
+        {"parameters": SCHEMA | {"approval": True}},
+        {"parameters": [{"name": "pin", "sensitive": True}]},
+        {"approval": True, "function": FLAT | {"approval": False}},
+    ],
+)
+def test_a_guard_that_would_do_nothing_is_refused(guard):
+    with pytest.raises(DefinitionError):
+        Skill.from_dict(FLAT | guard)
+
+
+def test_other_keys_load_and_the_unusual_ones_are_logged(caplog):
+    notes = {"author": "x", "version": 1.0, "tags": ["a"], "colour": "red", "strict": True}
+    assert Skill.from_dict(FLAT | notes).definition["function"] == FLAT | {"strict": True}
+    assert caplog.messages == ["weigh: the key 'colour' is ignored."]
+
+
+def test_parameters_in_other_spellings_are_read_or_refused():
+    assert Skill.from_dict({"name": "f", "parametersJsonSchema": SCHEMA}).parameters == SCHEMA
+    listed = [{"name": "n", "in": "query", "schema": {"type": "integer"}}]
+    made = Skill.from_dict({"name": "f", "parameters": listed})
+    assert made.parameters["properties"] == {"n": {"type": "integer"}}
+    with pytest.raises(DefinitionError, match="Did you mean 'parameters'"):
+        Skill.from_dict({"name": "f", "args_schema": SCHEMA})
+
+
+def test_a_free_form_object_takes_what_its_function_takes():
+    free = {"name": "f", "parameters": {"type": "object"}}
+    assert execute([Skill.from_dict(free, lambda **a: a)], Call("f", {"a": 1})).result == {"a": 1}
+    assert execute([Skill.from_dict(free, lambda: 0)], Call("f", {"a": 1})).check == "arguments"
+
+
+def test_one_bad_definition_leaves_the_rest_but_a_guard_on_the_list_does_not(save):
+    skills = load_skills(save("a.json", json.dumps([{"name": "bad", "kind": "?"}, FLAT, 3])))
+    assert ([each.name for each in skills], list(skills.skipped)) == (["weigh"], ["bad", "item 3"])
+    with pytest.raises(DefinitionError, match="guard"):
+        load_skills(save("a.json", json.dumps({"tools": [FLAT], "approval": True})))
 
 
 @pytest.mark.parametrize(

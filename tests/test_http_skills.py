@@ -1,15 +1,18 @@
 """A skill that calls a service, here a loopback one that repeats what it was sent."""
 
 import json
+import logging
 import threading
+from decimal import Decimal
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from skillkit import CallError, DefinitionError, Skill
+from skillkit import Agent, CallError, DefinitionError, Skill
 from skillkit.check.arguments import check_arguments
 from skillkit.define.http import MAX_RESPONSE_BYTES
+from skillkit.testing import calls, scripted
 
 SECRET = "s3cret/token+value"
 AUTH = {"Authorization": "Bearer ${SHOP_TOKEN}"}
@@ -20,11 +23,13 @@ class Echo(BaseHTTPRequestHandler):
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         seen = {"path": self.path, "body": json.loads(sent or "null")}
         seen |= {"auth": self.headers["Authorization"], "cookie": self.headers["Cookie"]}
+        seen |= {"tenant": self.headers["X-Tenant"]}
         self.server.seen.append(seen)
         last = urlsplit(self.path).path.rpartition("/")[2]
         if last == "drop":
             return
-        body = {"huge": "x" * (MAX_RESPONSE_BYTES + 1), "words": "晴", "204": ""}.get(last)
+        body = {"huge": "x" * (MAX_RESPONSE_BYTES + 1), "words": "晴", "204": ""}
+        body = (body | {"price": "3.10", "exact": "[1.123456789012345678, 0.5]"}).get(last)
         body = json.dumps(seen).replace("/", "\\/") if body is None else body
         self.send_response(int(last) if last.isdigit() else 200)
         self.send_header("Location", "/elsewhere")
@@ -143,3 +148,35 @@ def test_a_variable_may_be_in_dotenv_and_a_missing_one_is_named(
 def test_a_bad_section_is_refused_at_definition(http):
     with pytest.raises(DefinitionError, match="item: http"):
         define(http)
+
+
+def test_what_the_service_said_keeps_its_type_and_digits(service):
+    assert call(service(), id="price") == "3.10"
+    assert call(service(), id="exact") == [Decimal("1.123456789012345678"), 0.5]
+
+
+def test_a_header_takes_an_argument_and_the_host_a_variable(service, server, monkeypatch):
+    monkeypatch.setenv("OPS_URL", f"http://127.0.0.1:{server.server_port}/v2/")
+    made = define({"url": "${OPS_URL}/items/{id}", "headers": {"X-Tenant": "{q}"}})
+    seen = call(made, id="a", q="acme")
+    assert (seen["path"], seen["tenant"]) == ("/v2/items/a", "acme")
+    assert call(made, id="a")["tenant"] is None
+    assert failure(made, id="a", q="acme\r\nX-Admin: 1").check == "arguments"
+
+
+@pytest.mark.parametrize("name", ["OPENAI_API_KEY", "SKILLKIT_API_KEY"])
+def test_a_providers_key_goes_to_no_other_host(service, server, monkeypatch, name):
+    monkeypatch.setenv(name, SECRET)
+    key = f"${{{name}}}"
+    for made in (service(headers={"A": key}), service(query={"a": key}), service(f"/{key}")):
+        assert "provider's key" in str(failure(made, id="a"))
+    assert server.seen == []
+
+
+@pytest.mark.parametrize("last", ["303", "400", "409", "429", "500", "drop"])
+def test_a_write_that_left_is_never_sent_again_nor_logged(service, server, caplog, last):
+    caplog.set_level(logging.DEBUG)
+    asked = calls(("item", {"id": last}))
+    made = service(method="POST", query={"key": "${SHOP_TOKEN}"})
+    Agent([made], scripted(asked, asked, "Sorry.")).run("Go")
+    assert len(server.seen) == 1 and "s3cret" not in caplog.text

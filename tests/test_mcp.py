@@ -1,17 +1,21 @@
 """MCP in both directions, through the official SDK."""
 
 import asyncio
+import json
 import socket
 import sys
 import threading
 import time
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import uvicorn
 from mcp import Client, types
+from mcp.server import Server
 from mcp.server.mcpserver import MCPServer
 
-from skillkit import Agent, Call, Caller, SkillkitError, skill
+from skillkit import Agent, Call, Caller, DefinitionError, Image, SkillkitError, load_skills, skill
 from skillkit.execute.executor import execute
 from skillkit.registry import McpSkills
 from skillkit.registry.mcp_server import make_server
@@ -39,7 +43,10 @@ def test_a_servers_tools_are_skills_even_inside_an_event_loop():
             return tools, Agent(tools, scripted(asked, "ok")).run("?")
 
     tools, run = asyncio.run(cell())
-    assert [(call.result, call.check) for call in run.calls] == [(1.5, None), (None, "execution")]
+    assert [(call.result, call.check) for call in run.calls] == [
+        (1.5, None),
+        (None, "outcome unknown"),
+    ]
     assert "closed" in execute(tools, Call("maths_divide", {"a": 1})).error
 
 
@@ -49,17 +56,165 @@ def test_a_tool_is_a_write_unless_its_hints_are_trusted(trust, check):
         assert execute(tools, Call("my_maths_divide", {"a": 1, "wait": 30})).check == check
 
 
-def test_a_server_at_a_url():
+@contextmanager
+def serving(app):
     with socket.create_server(("127.0.0.1", 0)) as port:
-        config = uvicorn.Config(foreign_server().streamable_http_app(), log_level="critical")
-        web = uvicorn.Server(config)
-        thread = threading.Thread(target=web.run, args=[[port]], daemon=True)
-        thread.start()
-        with McpSkills(f"http://127.0.0.1:{port.getsockname()[1]}/mcp") as tools:
-            assert tools.skills[0](a=9, b=3) == 3
-            web.should_exit = True
-            thread.join()
-            assert execute(tools, Call("maths_divide", {"a": 1})).check == "outcome unknown"
+        web = uvicorn.Server(uvicorn.Config(app, log_level="critical", ws="none"))
+        (thread := threading.Thread(target=web.run, args=[[port]], daemon=True)).start()
+        yield f"http://127.0.0.1:{port.getsockname()[1]}"
+        web.should_exit = web.force_exit = True
+        thread.join()
+
+
+@pytest.mark.parametrize(("app", "path"), [("streamable_http_app", "/mcp"), ("sse_app", "/sse")])
+def test_a_server_at_a_url(app, path, monkeypatch):
+    monkeypatch.setenv("http_proxy", "http://proxy.invalid")
+    with serving(getattr(foreign_server(), app)()) as url, McpSkills(url + path) as tools:
+        assert tools.skills[0](a=9, b=3) == 3
+
+
+class ByHand(BaseHTTPRequestHandler):
+    """A server of the 2025 protocol, which can list tools that the SDK would never write."""
+
+    def do_POST(self):
+        site, message = (
+            self.server,
+            json.loads(self.rfile.read(int(self.headers["Content-Length"]))),
+        )
+        method, session = message["method"], self.headers["Mcp-Session-Id"]
+        if self.headers["Authorization"] != "Bearer letmein-12345":
+            return self.answer(401)
+        if method != "initialize" and session != site.session:
+            return self.answer(site.lost if session else 400)
+        if "id" not in message:
+            return self.answer(202)
+        site.ran += method == "tools/call"
+        if method == "tools/call" and message["params"]["arguments"]:
+            return None  # hangs up after the work
+        about = {"capabilities": {"tools": {}}, "serverInfo": {"name": "s", "version": "1"}}
+        result = {
+            "initialize": {"protocolVersion": "2025-11-25", **about},
+            "tools/list": {"tools": site.tools},
+            "tools/call": {"content": [{"type": "text", "text": "done"}]},
+        }.get(method, {})
+        self.answer(200, json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": result}))
+
+    def answer(self, status=405, text=""):
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Mcp-Session-Id", self.server.session)
+        self.end_headers()
+        self.wfile.write(text.encode())
+
+    do_GET = do_DELETE = answer
+
+    def log_message(self, *_): ...
+
+
+@pytest.fixture
+def site(monkeypatch):
+    monkeypatch.setenv("SITE_TOKEN", "letmein-12345")
+    with ThreadingHTTPServer(("127.0.0.1", 0), ByHand) as site:
+        site.session, site.lost, site.ran = "one", 404, 0
+        site.tools = [{"name": "pay", "inputSchema": {"type": "object"}}]
+        site.url = f"http://127.0.0.1:{site.server_port}/mcp"
+        site.connect = lambda: McpSkills(
+            site.url, headers={"Authorization": "Bearer ${SITE_TOKEN}"}
+        )
+        threading.Thread(target=site.serve_forever, args=[0.01], daemon=True).start()
+        yield site
+        site.shutdown()
+
+
+@pytest.mark.parametrize("status", [400, 404])
+def test_a_write_runs_once_after_the_server_restarts(site, status):
+    with site.connect() as tools:
+        site.session, site.lost = "two", status
+        assert (execute(tools, Call("pay")).result, site.ran) == ("done", 1)
+
+
+def test_a_write_whose_answer_is_lost_is_not_sent_again(site):
+    with site.connect() as tools:
+        asked = calls(("pay", {"hang_up": True}))
+        run = Agent(tools, scripted(asked, asked, "ok")).run("?")
+    assert (run.calls[0].check, site.ran) == ("outcome unknown", 1)
+
+
+def test_missing_credentials_are_named_and_a_providers_key_stays_home(site, monkeypatch):
+    with pytest.raises(SkillkitError, match=r"401.*headers="):
+        McpSkills(site.url)
+    monkeypatch.setenv("DEEPSEEK_API_KEY", "letmein-12345")
+    with pytest.raises(DefinitionError, match="provider's key"):
+        McpSkills(site.url, headers={"Authorization": "Bearer ${DEEPSEEK_API_KEY}"})
+
+
+def test_one_bad_tool_leaves_the_rest(site, caplog):
+    dangling = {"type": "object", "properties": {"a": {"$ref": "#/$defs/Gone"}}}
+    site.tools = [{"name": name} for name in ("查天气", "查订单", "a.b", "a/b", "x" * 70, "x" * 71)]
+    site.tools += [
+        {"name": "ref", "inputSchema": dangling},
+        {"name": "list", "inputSchema": [1]},
+        3,
+    ]
+    with site.connect() as tools:
+        assert len({each.name for each in tools}) == 6
+        assert list(tools.skipped) == ["ref", "list", "tool 9"]
+        assert "Gone" in repr(tools) and "Gone" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("blocks", "data", "meant"),
+    [
+        (["The text."], {"bytes": 9}, ["The text.", {"bytes": 9}]),
+        (['{"a": 1}'], {"a": 1}, {"a": 1}),
+        (["1", "2"], {"result": [1, 2]}, [1, 2]),
+        (["1.50"], None, "1.50"),
+        (
+            [types.ImageContent(data="AAEC", mime_type="image/png")],
+            None,
+            Image(b"\0\1\2", "image/png"),
+        ),
+        ([types.ResourceLink(uri="file:///a", name="A")], None, "[resource_link, file:///a, A]"),
+    ],
+)
+def test_nothing_in_a_result_is_lost(blocks, data, meant):
+    async def listed(*_):
+        return types.ListToolsResult(tools=[types.Tool(name="f", input_schema={"type": "object"})])
+
+    async def called(*_):
+        content = [types.TextContent(text=b) if isinstance(b, str) else b for b in blocks]
+        return types.CallToolResult(content=content, structured_content=data)
+
+    with McpSkills(Server("s", on_list_tools=listed, on_call_tool=called)) as tools:
+        assert tools.skills[0]() == meant
+
+
+def test_an_image_goes_both_ways():
+    picture = Image(b"\x89PNG", "image/png")
+    with McpSkills(make_server([skill(lambda: picture, name="draw")])) as tools:
+        assert picture in tools.skills[0]()
+
+
+def test_an_mcp_servers_file(site, tmp_path, monkeypatch):
+    monkeypatch.setenv("OTHER_API_KEY", "private")
+    source = """
+import os
+def pay(): return [os.getenv(name) for name in ("GREETING", "LEVEL", "OTHER_API_KEY")]
+def crash(): os._exit(1)
+def wipe(): ...
+"""
+    (tmp_path / "mine.py").write_text(source, encoding="utf-8")
+    mine = {"command": SKILLKIT[0], "args": [*SKILLKIT[1:], "mcp", "mine.py"], "cwd": "."}
+    mine |= {"env": {"GREETING": "${UNSET_NAME:-hello}", "LEVEL": 3}, "disabledTools": ["wipe"]}
+    web = {"url": site.url, "headers": {"Authorization": "Bearer ${env:SITE_TOKEN}"}}
+    servers = {"mine": mine, "web": web, "off": mine | {"disabled": True}}
+    servers |= {"gone": {"command": "no-such-program"}, "typo": web | {"require_approval": True}}
+    (tmp_path / "mcp.json").write_text(json.dumps({"mcpServers": servers}), encoding="utf-8")
+    with load_skills(tmp_path / "mcp.json") as skills:
+        assert [each.name for each in skills] == ["mine_pay", "mine_crash", "web_pay"]
+        assert list(skills.skipped) == ["gone", "typo"]
+        assert execute(skills, Call("mine_crash")).check == "outcome unknown"
+        assert json.loads(execute(skills, Call("mine_pay")).result) == ["hello", "3", None]
 
 
 def test_a_server_that_does_not_start_says_why():

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from jsonschema_rs import ValidationError
 
-from skillkit.check.plain import plain
 from skillkit.define.dialects import DATES, for_validation, make_validator
 from skillkit.define.schema import TYPES, choices, flatten, inline_refs, subschemas, types_of
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError
 from skillkit.record import Json
+from skillkit.serialize import plain
 
 MAX_CHOICES = 30
 MAX_PATHS = 2000  # ways through a schema's unions that we try in order to explain a fault

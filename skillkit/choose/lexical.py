@@ -1,6 +1,7 @@
 """Find skills by the words that they share with a question (BM25)."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from tantivy import Document, Index, Occur, Query, SchemaBuilder
@@ -11,11 +12,12 @@ from skillkit.define.skill import Skill
 
 # How much a shared word counts, by where the skill has it.
 WEIGHTS = {"declared": 1.0, "name": 0.6, "everything": 1.0}
+MAX_PARTS = 100  # of a schema; deep inside a large one, the words no longer say what it is for
 
 
 def parameter_texts(skill: Skill) -> list[str]:
     """The names of a skill's parameters, then their choices, then their descriptions."""
-    parts = list(subschemas(skill.parameters))
+    parts = list(islice(subschemas(skill.parameters), MAX_PARTS))
     names = [name for _, part in parts for name in part.get("properties", ())]
     choices = [str(choice) for _, part in parts for choice in part.get("enum", ())]
     return names + choices + [part.get("description", "") for _, part in parts]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from skillkit.choose.tokens import count_tokens, definition_tokens, fits
 from skillkit.define.skill import Skill
-from skillkit.record import Json
+from skillkit.record import Json, text_of
 
 if TYPE_CHECKING:
     from skillkit.choose.router import Router
@@ -50,20 +50,14 @@ def offer(router: Router, allowed: Mapping[str, Skill], messages: list[Json]) ->
     return with_requirements(names, allowed)
 
 
-def text_of(message: Json) -> str:
-    content = message.get("content") or ""
-    if not isinstance(content, list):
-        return str(content)
-    return " ".join(part["text"] for part in content if isinstance(part, dict) and "text" in part)
-
-
 def used(router: Router, allowed: Mapping[str, Skill], messages: list[Json]) -> Iterator[Skill]:
-    """The skills that these messages called, or found by a search."""
+    """The skills that these messages called, those related to them, and those found by a search."""
     for message in messages:
         for call in message.get("tool_calls") or ():
             function = call["function"]
             if function["name"] in allowed:
-                yield allowed[function["name"]]
+                yield (called := allowed[function["name"]])
+                yield from (allowed[name] for name in called.related if name in allowed)
             elif function["name"] == SEARCH:
                 # Searching again is quick, and works even if the result was cut or summarised.
                 yield from router.matches(query_of(function), FOUND, allowed)

@@ -8,6 +8,7 @@ from typing import Any
 from skillkit.choose.lexical import WordIndex, parameter_texts
 from skillkit.choose.words import HAN, script, sentences, spaced, translations
 from skillkit.define.skill import Skill
+from skillkit.env import setting
 from skillkit.errors import DefinitionError, ModelError
 
 try:
@@ -23,6 +24,7 @@ except ImportError as error:
     ) from error
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # so that rankings never change unseen
 FILES = ("onnx/model.onnx", "tokenizer.json")
 WORDS_WEIGHT = 0.5  # of the best match by words, beside a cosine
 REQUIRED_PENALTY = 0.25
@@ -33,10 +35,13 @@ def fetch(source: str, name: str) -> str:
     """A file of the model, from a folder or the hub. The hub is asked only the first time."""
     if Path(source).is_dir():
         return str(Path(source, name))
+    revision = REVISION if source == MODEL else None
     try:
-        return hf_hub_download(source, name, local_files_only=True)
+        return hf_hub_download(source, name, revision=revision, local_files_only=True)
     except FileNotFoundError:
-        return hf_hub_download(source, name)
+        return hf_hub_download(
+            source, name, revision=revision, endpoint=setting("HF_ENDPOINT") or None
+        )
 
 
 @cache

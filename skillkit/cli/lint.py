@@ -2,19 +2,26 @@
 
 import argparse
 
-from skillkit.choose.lint import lint
+from skillkit.choose.lint import Finding, lint
 from skillkit.choose.tokens import budget
 from skillkit.define.files import load_skills
+from skillkit.define.skill import Skill
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="skills in Python, JSON or YAML")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="anything that --skills takes")
+    parser.add_argument("--base-url", metavar="URL", help="of an OpenAPI document's service")
     parser.add_argument("--budget", action="store_true", help="show what each costs in tokens")
 
 
 def main(args: argparse.Namespace) -> int:
-    skills = [skill for path in args.files for skill in load_skills(path)]
-    findings = lint(skills)
+    skills: list[Skill] = []
+    findings = []
+    for path in args.files:
+        with load_skills(path, **{"base_url": args.base_url} if args.base_url else {}) as loaded:
+            skills += loaded
+        findings += [Finding(name, "skipped", why, "error") for name, why in loaded.skipped.items()]
+    findings += lint(skills)
     for finding in findings:
         print(finding)
     if args.budget:

@@ -5,31 +5,34 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from importlib.util import find_spec
 from pathlib import Path
 
+from skillkit.define.agent_skills import find_guides
 from skillkit.define.caller import Caller
 from skillkit.define.files import load_skills
-from skillkit.errors import DefinitionError, SkillkitError
+from skillkit.define.mcp_client import require_mcp
+from skillkit.errors import DefinitionError
+from skillkit.record import Json
 from skillkit.registry import Registry
-from skillkit.registry.mcp_client import NEEDS_MCP
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", help="a Python or definition file, or a registry's folder")
+    add("file", metavar="FILE", help="anything that --skills takes, or a registry's folder")
+    add("--base-url", metavar="URL", help="of an OpenAPI document's service")
     add("--caller", metavar="ID", help="who the client acts as (default: nobody)")
     add("--permission", action="append", default=[], metavar="NAME", help="grant the caller this")
 
 
 def main(args: argparse.Namespace) -> int:
-    if not find_spec("mcp"):
-        raise SkillkitError(NEEDS_MCP)
+    require_mcp()
     from skillkit.registry.mcp_server import make_server, serve, why_not_served
 
     path = Path(args.file)
     with _output_to_stderr():
-        skills = Registry(path) if path.is_dir() else load_skills(path)
+        is_registry = path.is_dir() and not any(find_guides(path))
+        options: Json = {"base_url": args.base_url} if args.base_url else {}
+        skills = Registry(path) if is_registry else load_skills(args.file, **options)
     caller = (
         Caller(args.caller or "mcp", args.permission) if args.caller or args.permission else None
     )

@@ -66,9 +66,6 @@ def normalize(schema: Any, where: str) -> Any:
     return schema
 
 
-standard = normalize
-
-
 def as_flag(value: Any) -> Any:
     """Where only true or false makes sense, YAML's `yes` and `no` mean those."""
     return FLAG_WORDS.get(value.lower(), value) if isinstance(value, str) else value

@@ -1,45 +1,159 @@
-"""Skills from a file: Python, or definitions in JSON or YAML."""
+"""`load_skills`: the skills in a file, a folder or an OpenAPI document."""
 
 import inspect
+import re
 import sys
 import traceback
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from skillkit.define.documents import FilePath, naming, parse_file, read_data, read_text
-from skillkit.define.skill import Skill, as_skill
-from skillkit.errors import DefinitionError
-from skillkit.record import new_id
+from skillkit.define.agent_skills import add_guides
+from skillkit.define.caller import as_names
+from skillkit.define.collection import Skills, check_shared
+from skillkit.define.definition import refuse_guards
+from skillkit.define.documents import MAX_SIZE, FilePath, naming, parse_file, read_data, read_text
+from skillkit.define.http import Variables, download
+from skillkit.define.mcp_client import load_servers
+from skillkit.define.openapi import Document
+from skillkit.define.skill import Skill, as_skill, skill
+from skillkit.errors import CallError, DefinitionError
+from skillkit.record import Json, new_id
 
 __all__ = ["load_skills", "read_data", "read_text"]
+GROUPS = ("skills", "tools", "functions", "functionDeclarations", "function_declarations")
+FOR_OPENAPI = ("base_url", "headers", "credentials")
+FOR_OTHERS = ("trust_hints", "scripts")
 
 
-def load_skills(path: FilePath, text: str | None = None) -> list[Skill]:
-    """The skills in a .py, .json, .jsonc or .yaml file. `text` stands in for its content."""
-    path = Path(path).expanduser()
-    with naming(path):
-        if path.suffix.lower() == ".py":
-            skills = _run(path, read_text(path) if text is None else text)
-        else:
-            skills = [Skill.from_dict(each) for each in _definitions_in(parse_file(path, text))]
-        if not skills:
-            raise DefinitionError("it has no skills")
-        by_name: dict[str, Skill] = {}
-        for each in skills:
-            if by_name.setdefault(each.name, each) is not each:
-                raise DefinitionError(f"two skills are named {each.name!r}")
-        return list(by_name.values())
+def load_skills(
+    path: FilePath, text: str | None = None, *, only: Collection[str] = (), **options: Any
+) -> Skills:
+    """Load skills. A part that can't be used is logged, and listed in the result's `skipped`.
+
+    Args:
+        path: A Python file, definitions in JSON or YAML, an `mcpServers` file, a folder of Agent
+            Skills, or an OpenAPI document, which may be a URL.
+        text: Stands in for the file's content.
+        only: The names, tags or paths to load, which may have `*`. By default, everything.
+        options: Those of `@skill`, for every skill. Also `base_url`, `headers` and `credentials`
+            for OpenAPI, `trust_hints` for MCP, and `scripts` for Agent Skills.
+    """
+    check_shared({k: v for k, v in options.items() if k not in (*FOR_OPENAPI, *FOR_OTHERS)})
+    skills, is_url = Skills(as_names(only)), re.match("https?://", str(path))
+    source = re.sub(r"(?<=//)[^/]*@|\?.*", "", str(path))  # without a password or a key
+    with naming(source if is_url else Path(path).expanduser()):
+        try:
+            if is_url:
+                _add_openapi(skills, _download(str(path), options), str(path), options)
+            else:
+                _add_file(skills, Path(path).expanduser(), text, options)
+            _check(skills)
+        except BaseException:
+            skills.close()
+            raise
+    return skills
 
 
-def _definitions_in(data: Any) -> list[Any]:
+def _check(skills: Skills) -> None:
+    if skills.unmatched - skills.skipped.keys():
+        raise DefinitionError(f"nothing in it matches only={min(skills.unmatched)!r}")
+    if not skills:
+        raise DefinitionError(skills.why_empty())
+    names: set[str] = set()
+    for each in skills:
+        if each.name in names:  # we can't know which is meant, and only one may have the guard
+            raise DefinitionError(f"two skills are named {each.name!r}")
+        names.add(each.name)
+
+
+def _add_file(skills: Skills, path: Path, text: str | None, options: Json) -> None:
+    if path.is_dir() or path.name == "SKILL.md":
+        return add_guides(skills, path, **_for_source(options, "scripts"))
+    if path.suffix.lower() == ".py":
+        options = _for_source(options)
+        for each in dict.fromkeys(_run(path, read_text(path) if text is None else text)):
+            if skills.wants(each.name, each.domain):
+                skills.append(skill(each, **options) if options else each)
+        return None
+    data = parse_file(path, text)
+    if isinstance(data, dict) and data.keys() & {"openapi", "swagger"}:
+        return _add_openapi(skills, data, "", options)
+    if (servers := _servers_in(data)) is not None:
+        options = _for_source(options, "trust_hints")
+        return load_servers(skills, servers, path.resolve().parent, options)
+    return _add_definitions(skills, data, _for_source(options))
+
+
+def _for_source(options: Json, *own: str) -> Json:
+    """A copy of the options, if none of them is meant for another kind of source."""
+    if others := options.keys() & {*FOR_OPENAPI, *FOR_OTHERS} - {*own}:
+        raise DefinitionError(f"{min(others)}= does not apply to this kind of file")
+    return dict(options)
+
+
+def _add_openapi(skills: Skills, data: Json, url: str, options: Json) -> None:
+    options = _for_source(options, *FOR_OPENAPI)
+    reach = {key: value for key in FOR_OPENAPI if (value := options.pop(key, None))}
+    Document(data, url, **reach).load(skills, options)
+
+
+def _download(url: str, options: Json) -> Json:
+    """Only OpenAPI is taken from a URL: the other kinds of file can run code or read secrets."""
+    # The headers are for the service, so the document's host gets them only if it is the same.
+    base_url, variables = options.get("base_url") or url, Variables()
+    try:
+        is_same = variables.fill(base_url, secret=False).split("/")[:3] == url.split("/")[:3]
+        headers = options.get("headers") or {} if is_same else {}
+        headers = {key: variables.fill(text) for key, text in headers.items()}
+        variables.check_host(url)
+        response, body = download(
+            "GET", url, MAX_SIZE, variables, headers=headers, follow_redirects=not headers
+        )
+    except CallError as error:
+        raise DefinitionError(str(error)) from None
+    if not response.is_success:
+        raise DefinitionError(f"the server answered {response.status_code}")
+    text = body.decode("utf-8-sig", errors="replace").lstrip()
+    name = "document.json" if text.startswith("{") else "document.yaml"
+    data = None if text.startswith("<") else parse_file(Path(name), text)
+    if not isinstance(data, dict) or not data.keys() & {"openapi", "swagger"}:
+        raise DefinitionError("it is not an OpenAPI document, such as /openapi.json")
+    return data
+
+
+def _servers_in(data: Any) -> Json | None:
+    """The servers of an MCP client's settings: Claude's, Cursor's, VS Code's and others."""
+    for place in (data, data.get("mcp")) if isinstance(data, dict) else ():
+        for key in ("mcpServers", "servers") if isinstance(place, dict) else ():
+            if isinstance(place.get(key), dict):
+                return dict(place[key])
+    return None
+
+
+def _add_definitions(skills: Skills, data: Any, options: Json) -> None:
+    for number, written in enumerate(_definitions_in(data), 1):
+        inner = written.get("function") if isinstance(written, dict) else {}
+        named = inner if isinstance(inner, dict) else written
+        with skills.skipping(str(named.get("name") or named.get("skill_name") or f"item {number}")):
+            made = Skill.from_dict(written, **options)
+            skills += [made] if skills.wants(made.name, made.domain) else []
+
+
+def _definitions_in(data: Any) -> Iterator[Any]:
     """One definition, a list of them, or a list under "skills", "tools" or "functions"."""
-    if isinstance(data, list):
-        return [definition for each in data for definition in _definitions_in(each)]
-    if not isinstance(data, dict):
+    if not isinstance(data, list | dict):
         raise DefinitionError(f"expected a definition or a list of them, not {data!r:.60}")
-    groups = [data[key] for key in ("skills", "tools", "functions") if key in data]
-    return _definitions_in(groups) if groups and "parameters" not in data else [data]
+    if isinstance(data, list):
+        for each in data:
+            yield from _definitions_in(each) if isinstance(each, list | dict) else [each]
+    elif data.keys() & GROUPS and "parameters" not in data:
+        # The file may be a whole request to a model. A guard up here would guard nothing.
+        refuse_guards({key: value for key, value in data.items() if key not in GROUPS})
+        yield from _definitions_in([data[key] for key in GROUPS if key in data])
+    else:
+        yield data
 
 
 def _run(path: Path, source: str) -> list[Skill]:

@@ -10,7 +10,6 @@ from urllib.parse import unquote
 from skillkit.record import Json
 
 MAX_DEPTH = 32
-MAX_INLINED = 2000  # references; a few that name each other can stand for millions
 TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null"}
 TYPES |= {list: "array", dict: "object"}
 # Keywords that hold one schema, a list of schemas, or schemas by name.
@@ -50,8 +49,8 @@ def subschemas(schema: Any, path: str = "") -> Iterator[tuple[str, Json]]:
                 yield from subschemas(part, f"{path}.{name}" if path else name)
 
 
-def resolve(ref: str, root: Json) -> Any:
-    """What a `$ref` points to, or {} if that is not inside `root`. Nothing is ever fetched."""
+def resolve(ref: str, root: Json, missing: Any = True) -> Any:
+    """What a `$ref` points to, or `missing` if it is not inside `root`. Nothing is fetched."""
     address, _, fragment = unquote(ref).partition("#")
     if address:
         root = _find(root, lambda part: str(part.get("$id", "")).endswith(address))
@@ -63,11 +62,8 @@ def resolve(ref: str, root: Json) -> Any:
             key = step.replace("~1", "/").replace("~0", "~")
             target = target[int(key) if isinstance(target, list) else key]
     except (LookupError, TypeError, ValueError):
-        return {}
+        return missing
     return target
-
-
-follow = resolve
 
 
 def _find(root: Json, matches: Callable[[Json], bool]) -> Json:
@@ -87,14 +83,20 @@ def flatten(schema: Any, root: Json, seen: set[str] | None = None) -> Json:
     parts.append({key: part for key, part in schema.items() if key not in ("$ref", "allOf")})
     merged: Json = {}
     for part in (flatten(part, root, seen) for part in parts):
-        properties = merged.get("properties", {}) | part.get("properties", {})
+        properties = dict(merged.get("properties", {}))
+        for name, later in part.get("properties", {}).items():
+            can_merge = isinstance(later, dict) and isinstance(properties.get(name), dict)
+            properties[name] = properties[name] | later if can_merge else later
         required = [*merged.get("required", ()), *part.get("required", ())]
         merged |= part | {"properties": properties, "required": list(dict.fromkeys(required))}
     return merged
 
 
-def inline_refs(root: Json) -> Json:
-    """A copy with each `$ref` replaced by its target. Only a recursive one stays."""
+def inline_refs(root: Json, limit: int = 2000) -> Json:
+    """A copy with each `$ref` replaced by its target. Only a recursive one stays.
+
+    A few references that name each other can stand for millions. Past `limit`, none is replaced.
+    """
     recursive: set[str] = set()
     inlined = count()
 
@@ -105,7 +107,7 @@ def inline_refs(root: Json) -> Json:
         if (ref := schema.get("$ref")) in inside:
             recursive.add(f"{unquote(ref)}/")
         elif ref and isinstance(target := resolve(ref, root), dict):
-            if next(inlined) > MAX_INLINED:
+            if next(inlined) > limit:
                 raise RecursionError
             del schema["$ref"]
             schema = inline(target, (*inside, ref)) | schema

@@ -109,9 +109,9 @@ class Skill:
         from skillkit.define.http import Service
 
         service = Service(given["name"], http, given["schema"])
-        made = _make(service, {"kind": service.kind} | given | options)
-        service.timeout = made.timeout
-        return made
+        # The code of every HTTP skill is the same, so an approval must be tied to the request.
+        version = hashlib.sha256(ascii([http, given.get("version")]).encode()).hexdigest()[:16]
+        return _make(service, {"kind": service.kind} | given | {"version": version} | options)
 
     @cached_property
     def parameters(self) -> Json:

@@ -1,3 +1,0 @@
-from skillkit.define.skill import Skill
-
-may_use = Skill.is_open_to

@@ -1,1 +1,0 @@
-from skillkit.serialize import plain as plain

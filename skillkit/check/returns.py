@@ -1,5 +1,0 @@
-"""Moved."""
-
-from skillkit.check.validation import check_result
-
-__all__ = ["check_result"]

@@ -1,3 +1,0 @@
-from skillkit.choose.toolset import Toolset
-
-Menu = Toolset

@@ -1,0 +1,83 @@
+"""The skills from one source, where one bad part must not block the rest."""
+
+import hashlib
+import logging
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from fnmatch import fnmatchcase
+from typing import Any, Self
+
+from skillkit.define.skill import Skill, skill
+from skillkit.errors import SkillkitError
+
+log = logging.getLogger("skillkit")
+
+
+class Skills(list[Skill]):
+    """A list of skills. `skipped` has the name of each part that can't be used, and the reason."""
+
+    def __init__(self, only: tuple[str, ...] = ()) -> None:
+        self.skipped: dict[str, str] = {}
+        self.only, self.unmatched = only, set(only)
+        self.closers: list[Callable[[], None]] = []
+
+    def wants(self, *labels: str) -> bool:
+        """Whether a part with these names is picked by `only`, which may hold `*` patterns."""
+        matched = {p for p in self.only if any(fnmatchcase(label, p) for label in labels)}
+        self.unmatched -= matched
+        return bool(matched) or not self.only
+
+    @contextmanager
+    def skipping(self, name: str) -> Iterator[None]:
+        """If the block finds its part unusable, say so and go on."""
+        try:
+            yield
+        except SkillkitError as error:
+            self.skip(name, str(error))
+        except (TypeError, AttributeError, LookupError, ValueError, RecursionError) as error:
+            # Other people's documents can have any value in any place.
+            self.skip(name, f"it is malformed ({type(error).__name__}: {error!s:.100})")
+
+    def skip(self, name: str, reason: str) -> None:
+        self.skipped[name] = reason = reason.removeprefix(f"{name}: ")
+        log.warning("Skipped %s: %s", name, reason)
+
+    def why_empty(self) -> str:
+        reasons = [f"{name}: {reason}" for name, reason in self.skipped.items()]
+        return " ".join(reasons[:3]) or "it has no skills"
+
+    def close(self) -> None:
+        """Stop the MCP servers, if there are any. That also happens when Python exits."""
+        for close in self.closers:
+            close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        lines = [f"skipped {name}: {reason}" for name, reason in self.skipped.items()]
+        return "\n".join([super().__repr__(), *lines])
+
+
+def check_shared(options: dict[str, Any]) -> None:
+    """Refuse a slip in options that are meant for every skill, before a source is blamed for it."""
+    skill(lambda: None, **{"name": "options", **options, "synonyms": {}})
+
+
+def portable_name(name: str, taken: Any = ()) -> str:
+    """A name that every provider accepts. A digest keeps it apart where letters would be lost."""
+    plain = re.sub(r"[^A-Za-z0-9_-]", "_", name)
+    if name.isascii() and 0 < len(plain) <= 64 and plain not in taken:
+        return plain
+    start = re.sub("_+", "_", plain).strip("_")[:55] or "tool"
+    made = f"{start}_{digest(name)[:8]}"
+    return made if made not in taken else portable_name(made, taken)
+
+
+def digest(*values: Any) -> str:
+    """The same text in every process. As a `version`, it ties an approval to these values."""
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:16]

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from skillkit.define.signature import Hints
-
-__all__ = ["Hints"]

@@ -1,0 +1,404 @@
+"""Turn the operations of an OpenAPI 3 document into skills."""
+
+import base64
+import json
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import quote, urljoin, urlsplit
+
+from skillkit.define.collection import Skills, digest, portable_name
+from skillkit.define.dialects import normalize
+from skillkit.define.http import Pairs, Variables, as_text, header_value, path_segment, send
+from skillkit.define.schema import flatten, inline_refs, map_children, resolve, subschemas, types_of
+from skillkit.define.skill import Skill, skill
+from skillkit.errors import CallError, DefinitionError
+from skillkit.record import Json
+from skillkit.redact import add_secret
+
+log = logging.getLogger("skillkit")
+READS = ("get", "head", "options")
+METHODS = (*READS, "post", "put", "patch", "delete")
+FORM, MULTIPART = "application/x-www-form-urlencoded", "multipart/form-data"
+MEDIA_TYPES = (r"application/json|\*/\*", ".*[/+]json", FORM, MULTIPART, "text/.*")  # best first
+DELIMITERS = {"form": ",", "simple": ",", "spaceDelimited": " ", "pipeDelimited": "|"}
+NOT_FOR_THE_MODEL = re.compile(r"x-.*|\$id|\$schema|title|examples?|xml|externalDocs|discriminator")
+PLACES = ("path", "query", "header", "cookie")
+ABOUT_FIELDS = ("additionalProperties", "anyOf", "oneOf", "dependentRequired", "if", "then", "else")
+MAX_SHARED = 40_000  # characters of shared schemas in one skill: about 10,000 tokens
+
+
+@dataclass
+class Slot:
+    """Where the value of one parameter goes in the request."""
+
+    name: str
+    place: str  # "path", "query", "header", "cookie", a "field" of the body, or the whole "body"
+    style: str = "form"
+    explode: bool = True
+
+    def pairs(self, value: Any) -> Pairs:
+        """The value as names and texts, in the style that the document asks for."""
+        if self.style == "json" or not isinstance(value, list | dict):
+            text = json.dumps(value) if self.style == "json" else as_text(value)
+            return [] if value is None else [(self.name, text)]
+        entries = list(value.items() if isinstance(value, dict) else enumerate(value))
+        if self.style == "deepObject":
+            slots = [(Slot(f"{self.name}[{k}]", self.place, self.style), v) for k, v in entries]
+            return [pair for slot, item in slots for pair in slot.pairs(item)]
+        pairs = [(k if isinstance(k, str) else self.name, as_text(v)) for k, v in entries]
+        if self.explode and self.style != "simple":
+            return pairs
+        joint = "=" if self.explode else DELIMITERS[self.style]
+        texts = [joint.join(pair) if isinstance(value, dict) else pair[1] for pair in pairs]
+        return [(self.name, DELIMITERS[self.style].join(texts))]
+
+
+@dataclass(eq=False)
+class Operation:
+    """One request. Only the base URL, headers and credentials may name a ${VARIABLE}."""
+
+    method: str
+    base_url: str
+    path: str
+    headers: Json
+    credentials: list[tuple[Json, str]]  # each security scheme, with its variable
+    slots: dict[str, Slot] = field(default_factory=dict)
+    media_type: str = ""
+    body_needs: list[str] = field(default_factory=list)  # its required fields, if it is sent
+    body_required: bool = False
+
+    def __call__(self, /, **values: Any) -> Any:
+        variables = Variables()
+        sent: dict[str, Pairs] = {"path": [], "query": [], "header": [], "cookie": []}
+        for name, slot in self.slots.items():
+            if name in values and slot.place in sent:
+                sent[slot.place] += slot.pairs(values[name])
+        for scheme, variable in self.credentials:
+            place, name, value = _credential(scheme, variables.read(variable))
+            sent[place].append((name, value))
+        path = re.sub(
+            r"\{(.+?)\}",
+            lambda m: path_segment(m[1], dict(sent["path"]).get(m[1])).replace("%2C", ","),
+            self.path,
+        )
+        body = self._body(values)
+        headers = body.pop("headers", {}) | {k: header_value(k, v) for k, v in sent["header"]}
+        if sent["cookie"]:
+            headers["Cookie"] = "; ".join(f"{k}={quote(v, safe='=/+')}" for k, v in sent["cookie"])
+        headers |= {key: variables.fill(as_text(text)) for key, text in self.headers.items()}
+        url = variables.fill(self.base_url, secret=False).rstrip("/") + path
+        return send(self.method, url, sent["query"], variables, headers=headers, **body)
+
+    def _body(self, values: Json) -> Json:
+        """The arguments for httpx2 that carry the body."""
+        slots = {name: self.slots.get(name) or Slot(name, "field") for name in values}
+        whole = [values[name] for name, slot in slots.items() if slot.place == "body"]
+        fields = [(slot, values[name]) for name, slot in slots.items() if slot.place == "field"]
+        if not (whole or fields or self.body_required):
+            return {}
+        if missing := [name for name in self.body_needs if name not in values]:
+            raise CallError(f"{missing[0]} is required too.", check="arguments")
+        body = whole[0] if whole else {slot.name: value for slot, value in fields}
+        if self.media_type not in (FORM, MULTIPART):
+            text = json.dumps(body) if self.media_type.endswith("json") else as_text(body)
+            return {"content": text.encode(), "headers": {"Content-Type": self.media_type}}
+        fields = [(Slot(k, "field"), v) for k, v in body.items()] if whole else fields
+        form: dict[str, list[str]] = {}
+        for name, text in (pair for slot, value in fields for pair in slot.pairs(value)):
+            form.setdefault(name, []).append(text)
+        parts = [(name, (None, text)) for name, texts in form.items() for text in texts]
+        return {"data": form} if self.media_type == FORM else {"files": parts}
+
+
+def _credential(scheme: Json, secret: str) -> tuple[str, str, str]:
+    """Where a security scheme puts its secret: the place, the name and the text."""
+    if scheme["type"] == "apiKey":
+        return scheme["in"], scheme["name"], secret
+    kind = str(scheme.get("scheme", "bearer")).title()  # an OAuth token is a bearer token too
+    if kind == "Basic":
+        add_secret(secret := base64.b64encode(secret.encode()).decode())
+    return "header", "Authorization", f"{kind} {secret}"
+
+
+@dataclass
+class Document:
+    """An OpenAPI document, and how the user wants to reach its service."""
+
+    data: Json
+    url: str = ""  # where the document came from, if it is not a file
+    base_url: str = ""
+    headers: Json = field(default_factory=dict)
+    credentials: str | dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        version = str(self.data.get("openapi") or self.data.get("swagger"))
+        if not version.startswith("3"):
+            raise DefinitionError(f"it is OpenAPI {version:.20}. Convert it to 3.0 or 3.1.")
+        if self.base_url and not re.fullmatch(r"(https?://|\$\{)[^?#\s]+", self.base_url):
+            raise DefinitionError("base_url must look like https://host/api, or be a ${VARIABLE}.")
+        self.schemes = _as_object(_as_object(self.data.get("components")).get("securitySchemes"))
+        if isinstance(self.credentials, str):
+            self.credentials = dict.fromkeys(self.schemes or ["any"], self.credentials)
+        if self.credentials.keys() - self.schemes.keys():
+            known = ", ".join(self.schemes) or "none, so use headers="
+            raise DefinitionError(f"credentials are for its security schemes, which are {known}.")
+        # A credential itself is refused here without being shown.
+        self.variables = {k: v.strip("${}") for k, v in self.credentials.items()}
+        if not all(name.isidentifier() for name in self.variables.values()):
+            raise DefinitionError("credentials takes the names of variables, not their values.")
+        self.shared = SharedSchemas(self.data)
+
+    def load(self, skills: Skills, options: Json) -> None:
+        """Add a skill for each operation that `skills` wants."""
+        taken: set[str] = set()
+        for method, path, operation in self._operations(skills):
+            label = f"{method.upper()} {path}"
+            written = str(operation.get("operationId") or re.sub(r"\W+", "_", method + path))
+            taken.add(name := portable_name(written.rstrip("_"), taken))
+            with skills.skipping(name):
+                if skills.wants(name, written, label, path, *operation.get("tags") or ()):
+                    skills.append(self._skill(name, method, path, operation, options))
+        if self.shared.cut:
+            log.warning(
+                "The inner schemas of these operations are too large to show or check, and are "
+                f"left to the service: {', '.join(self.shared.cut):.500}"
+            )
+
+    def _operations(self, skills: Skills) -> Iterator[tuple[str, str, Json]]:
+        """Each operation, with what it inherits from its path."""
+        for path, written in _as_object(self.data.get("paths")).items():
+            item: Json = {}
+            with skills.skipping(path):
+                item = {} if path.startswith("x-") else self._follow(written)
+            for method in filter(METHODS.__contains__, item):
+                operation = None
+                with skills.skipping(f"{method.upper()} {path}"):
+                    own = item[method].get("parameters") or []
+                    operation = {"servers": item.get("servers"), **item[method]}
+                    operation["parameters"] = [*(item.get("parameters") or ()), *own]
+                if operation:
+                    yield method, path, operation
+
+    def _follow(self, value: Any) -> Json:
+        """A path, parameter or body, wherever in the document its `$ref` leads."""
+        if "$ref" not in value:
+            return dict(value)
+        beside = {key: item for key, item in value.items() if key != "$ref"}
+        return self._follow(_target(value["$ref"], self.data)) | beside
+
+    def _skill(self, name: str, method: str, path: str, written: Json, options: Json) -> Skill:
+        if not path.startswith("/"):
+            raise DefinitionError("its path does not start with a slash")
+        base_url = self.base_url or self._server(written)
+        path = path.partition("#")[0]  # some documents use this to list one path twice
+        request = Operation(method.upper(), base_url, path, self.headers, self._security(written))
+        schema: Json = {"type": "object", "properties": {}, "required": []}
+        self._add_parameters(written["parameters"], request, schema)
+        if written.get("requestBody"):
+            self._add_body(self._follow(written["requestBody"]), request, schema)
+        texts = [str(written.get(key) or "").strip() for key in ("summary", "description")]
+        description = "\n".join(dict.fromkeys(filter(None, texts))) or f"{method.upper()} {path}"
+        own = {
+            "name": name,
+            "description": ("Deprecated. " if written.get("deprecated") else "") + description,
+            "schema": self.shared.attach(schema, name),
+            "kind": "read" if method in READS else "write",
+            "domain": str((written.get("tags") or [""])[0]),
+            "approval": written.get("x-openai-isConsequential") is True,
+            "version": digest(request),
+        }
+        made: Skill = skill(request, **own | options)
+        return made
+
+    def _server(self, operation: Json) -> str:
+        server = (operation["servers"] or self.data.get("servers") or [{"url": "/"}])[0]
+        defaults = {name: v["default"] for name, v in (server.get("variables") or {}).items()}
+        url = re.sub(r"\{(.+?)\}", lambda m: str(defaults.get(m[1], m[0])), server["url"])
+        url = urljoin(self.url, url)
+        if urlsplit(url).scheme not in ("http", "https") or "{" in url:  # so no ${VARIABLE} either
+            raise DefinitionError("the document does not say where its service is. Give base_url=")
+        return url
+
+    def _security(self, operation: Json) -> list[tuple[Json, str]]:
+        """The first of the operation's alternatives for which we have every credential."""
+        for names in operation.get("security", self.data.get("security")) or ():
+            if names and names.keys() <= self.variables.keys():
+                return [(self._follow(self.schemes[name]), self.variables[name]) for name in names]
+        return []
+
+    def _add_parameters(self, parameters: list[Any], request: Operation, schema: Json) -> None:
+        # The model never writes a credential, nor a header that we set.
+        ours = {("header", name.lower()) for name in (*self.headers, "accept", "content-type")}
+        ours |= {(s.get("in"), str(s.get("name")).lower()) for s, _ in request.credentials}
+        found = {(p["in"], p["name"]): p for p in map(self._follow, parameters)}  # the last wins
+        for name in re.findall(r"\{(.+?)\}", request.path):
+            found.setdefault(("path", name), {"schema": {"type": "string"}})
+        for (place, name), written in found.items():
+            if (place, name.lower()) in {*ours, ("header", "authorization"), ("header", "host")}:
+                continue
+            style = written.get("style", "simple" if place in ("path", "header") else "form")
+            if style not in (*DELIMITERS, "deepObject") or place not in PLACES:
+                raise DefinitionError(f"{name} is a {style} {place} parameter, which we can't send")
+            media = next(iter((written.get("content") or {}).values()), None)
+            part = self.shared.convert((media or written).get("schema", {}), name)
+            part |= (
+                {"description": str(written["description"])} if written.get("description") else {}
+            )
+            slot = Slot(
+                name, place, "json" if media else style, written.get("explode", style == "form")
+            )
+            _add(slot, part, place == "path" or written.get("required") is True, request, schema)
+
+    def _add_body(self, body: Json, request: Operation, schema: Json) -> None:
+        request.media_type, media = _best_media(body["content"])
+        whole = self.shared.convert(media.get("schema", {}), "requestBody")
+        merged = self.shared.flatten(whole)
+        request.body_required = required = body.get("required") is True
+        fields, needed = merged.get("properties"), merged.get("required", [])
+        if fields == {} and merged.get("additionalProperties") is False:
+            return
+        branches = [*merged.get("oneOf", ()), *merged.get("anyOf", ())]
+        if not fields or any(self.shared.flatten(branch).get("properties") for branch in branches):
+            _add(Slot("body", "body"), whole, required, request, schema)
+            return
+        for name in dict.fromkeys([*fields, *needed]):
+            part = fields.get(name, {})
+            if request.media_type == MULTIPART and _is_file(self.shared.flatten(part)):
+                if name in needed:
+                    raise DefinitionError(f"{name} is a file, which a model can't write")
+                log.warning("%s %s: the file %r can't be sent.", request.method, request.path, name)
+                continue
+            encoding = (media.get("encoding") or {}).get(name, {})
+            is_json = request.media_type == MULTIPART and "properties" in self.shared.flatten(part)
+            style = "json" if is_json else encoding.get("style", "form")
+            slot = Slot(name, "field", style, encoding.get("explode", True))
+            key = _add(slot, part, required and name in needed, request, schema)
+            request.body_needs += [key] if name in needed else []
+        if all(key == slot.name for key, slot in request.slots.items() if slot.place == "field"):
+            schema |= {key: merged[key] for key in ABOUT_FIELDS if merged.get(key)}
+
+
+def _add(slot: Slot, part: Any, required: bool, request: Operation, schema: Json) -> str:
+    """Make the slot a parameter of the skill, under a name that providers accept."""
+    name = re.sub(r"[^\w.-]+", " ", slot.name).strip().replace(" ", "_")[:56] or "value"
+    while name in request.slots:  # such as `id` in both the path and the body
+        name = f"{'body' if slot.place == 'field' else slot.place}_{name}"
+    request.slots[name], schema["properties"][name] = slot, part
+    schema["required"] += [name] if required else []
+    return name
+
+
+def _best_media(content: Json) -> tuple[str, Json]:
+    for pattern in MEDIA_TYPES:
+        for written, media in content.items():
+            if re.fullmatch(pattern, media_type := written.partition(";")[0].strip().lower()):
+                return "application/json" if "*" in media_type else media_type, media or {}
+    raise DefinitionError(f"its body is {' or '.join(content)}, which a model can't write")
+
+
+def _is_file(schema: Json) -> bool:
+    parts = (part for _, part in subschemas(schema))
+    return any(part.get("format") == "binary" or "contentMediaType" in part for part in parts)
+
+
+class SharedSchemas:
+    """The schemas that operations refer to. Each is converted once, when it is first needed."""
+
+    def __init__(self, data: Json) -> None:
+        self.data = data
+        self.refs: dict[str, str] = {}  # each name under $defs -> its $ref in the document
+        self.names: dict[str, str] = {}  # and back
+        self.converted: dict[str, tuple[Json, list[str], int]] = {}
+        self.cut: list[str] = []
+
+    def convert(self, written: Any, where: str) -> Json:
+        """A checked JSON Schema whose references point into $defs."""
+        schema = self._for_request({} if written is True else written)
+        stand_ins = dict.fromkeys(_names_in(schema), True)
+        checked: Json = normalize(schema | {"$defs": stand_ins}, where)
+        del checked["$defs"]
+        return checked
+
+    def flatten(self, schema: Any) -> Json:
+        return flatten(schema, {"$defs": self})
+
+    def __getitem__(self, name: str) -> Json:
+        return self._entry(name)[0]
+
+    def attach(self, schema: Json, operation: str) -> Json:
+        """The schema with all that it refers to, nearest first, up to a size that a model reads."""
+        definitions: Json = {}
+        waiting, room = _names_in(schema), MAX_SHARED
+        for name in waiting:
+            if name not in definitions:
+                target, needs, size = self._entry(name)
+                room -= size
+                definitions[name] = target if room >= 0 else {}
+                waiting += needs if room >= 0 else []
+        self.cut += [operation] if room < 0 else []
+        if room < 0:  # a branch that is left open would make two branches fit
+            return _without_one_of(schema | {"$defs": definitions})
+        return inline_refs(schema | {"$defs": definitions}, limit=30)
+
+    def _entry(self, name: str) -> tuple[Json, list[str], int]:
+        if name not in self.converted:
+            schema = self.convert(_target(self.refs[name], self.data), name)
+            self.converted[name] = schema, _names_in(schema), len(repr(schema))
+        return self.converted[name]
+
+    def _for_request(self, written: Any) -> Any:
+        if not isinstance(written, dict):
+            return written
+        schema = {k: v for k, v in written.items() if not NOT_FOR_THE_MODEL.fullmatch(k)}
+        schema = {k: v for k, v in schema.items() if v is not None or k in ("const", "default")}
+        if "discriminator" in written and "oneOf" in schema:  # its tag decides if two branches fit
+            schema["anyOf"] = schema.pop("oneOf")
+        if "$ref" in schema:
+            schema["$ref"] = f"#/$defs/{self._name(schema['$ref'])}"
+        properties = schema.get("properties", {})
+        if answers := [name for name, part in properties.items() if self._is_read_only(part)]:
+            schema["properties"] = {k: v for k, v in properties.items() if k not in answers}
+            schema["required"] = [k for k in schema.get("required", ()) if k not in answers]
+        schema = map_children(schema, lambda child, _: self._for_request(child))
+        if schema.get("nullable") is True and (not types_of(schema) or "enum" in schema):
+            del schema["nullable"]
+            return {"anyOf": [schema, {"type": "null"}]}
+        return schema
+
+    def _is_read_only(self, schema: Any) -> bool:
+        """Such a property is only in responses."""
+        ref = _as_object(schema).get("$ref")
+        parts = [schema, resolve(ref, self.data) if str(ref).startswith("#/") else {}]
+        return any(_as_object(part).get("readOnly") is True for part in parts)
+
+    def _name(self, ref: str) -> str:
+        if ref not in self.names:
+            self.names[ref] = name = portable_name(ref.rpartition("/")[2], self.refs)
+            self.refs[name] = ref
+        return self.names[ref]
+
+
+def _names_in(schema: Json) -> list[str]:
+    return [part["$ref"].rpartition("/")[2] for _, part in subschemas(schema) if "$ref" in part]
+
+
+def _without_one_of(schema: Any) -> Any:
+    if "'oneOf'" not in repr(schema):
+        return schema
+    schema = {"anyOf" if key == "oneOf" else key: value for key, value in schema.items()}
+    return map_children(schema, lambda child, _: _without_one_of(child))
+
+
+def _target(ref: str, data: Json) -> Any:
+    if not ref.startswith("#/"):
+        raise DefinitionError(f"$ref {ref!r:.80} is in another file. Bundle the document first.")
+    if (target := resolve(ref, data, missing=None)) is None:
+        raise DefinitionError(f"$ref {ref!r:.80} is not in the document")
+    return target
+
+
+def _as_object(value: Any) -> Json:
+    return value if isinstance(value, dict) else {}
