@@ -109,6 +109,9 @@ def _update_links(schema: Json) -> None:
     for name, needed in schema.pop("dependencies", {}).items():
         keyword = "dependentRequired" if isinstance(needed, list) else "dependentSchemas"
         schema[keyword] = {**schema.get(keyword, {}), name: needed}
+    schema.pop("$recursiveAnchor", None)
+    if "$recursiveRef" in schema:
+        schema["$ref"] = schema.pop("$recursiveRef")
     if "$ref" in schema:
         schema["$ref"] = re.sub(r"/items/(?=\d)", "/prefixItems/", schema["$ref"])
     if str(schema.get("$id")).startswith("#") and "/" not in (anchor := schema.pop("$id")[1:]):

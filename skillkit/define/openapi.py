@@ -314,9 +314,9 @@ class SharedSchemas:
         self.converted: dict[str, tuple[Json, list[str], int]] = {}
         self.cut: list[str] = []
 
-    def convert(self, written: Any, where: str) -> Json:
+    def convert(self, written: Any, where: str, own_ref: str = "#") -> Json:
         """A checked JSON Schema whose references point into $defs."""
-        schema = self._for_request({} if written is True else written)
+        schema = self._for_request({} if written is True else written, own_ref)
         stand_ins = dict.fromkeys(_names_in(schema), True)
         checked: Json = normalize(schema | {"$defs": stand_ins}, where)
         del checked["$defs"]
@@ -345,24 +345,26 @@ class SharedSchemas:
 
     def _entry(self, name: str) -> tuple[Json, list[str], int]:
         if name not in self.converted:
-            schema = self.convert(_target(self.refs[name], self.data), name)
+            schema = self.convert(_target(self.refs[name], self.data), name, self.refs[name])
             self.converted[name] = schema, _names_in(schema), len(repr(schema))
         return self.converted[name]
 
-    def _for_request(self, written: Any) -> Any:
+    def _for_request(self, written: Any, own_ref: str) -> Any:
         if not isinstance(written, dict):
             return written
         schema = {k: v for k, v in written.items() if not NOT_FOR_THE_MODEL.fullmatch(k)}
         schema = {k: v for k, v in schema.items() if v is not None or k in ("const", "default")}
         if "discriminator" in written and "oneOf" in schema:  # its tag decides if two branches fit
             schema["anyOf"] = schema.pop("oneOf")
+        if schema.pop("$recursiveRef", None):
+            schema["$ref"] = own_ref
         if "$ref" in schema:
             schema["$ref"] = f"#/$defs/{self._name(schema['$ref'])}"
         properties = schema.get("properties", {})
         if answers := [name for name, part in properties.items() if self._is_read_only(part)]:
             schema["properties"] = {k: v for k, v in properties.items() if k not in answers}
             schema["required"] = [k for k in schema.get("required", ()) if k not in answers]
-        schema = map_children(schema, lambda child, _: self._for_request(child))
+        schema = map_children(schema, lambda child, _: self._for_request(child, own_ref))
         if schema.get("nullable") is True and (not types_of(schema) or "enum" in schema):
             del schema["nullable"]
             return {"anyOf": [schema, {"type": "null"}]}
