@@ -2,6 +2,7 @@
 
 import copy
 import json
+from datetime import date
 from typing import Literal
 
 import pytest
@@ -55,6 +56,7 @@ def refusal(made, arguments):
         (bool, "True", True),
         (bool, "false", False),
         (int | None, "null", None),
+        (date | None, "null", None),
         (list[str], '["a", "1"]', ["a", "1"]),
         (list[str], "['a']", ["a"]),
         (list[int], '["1", 2.0]', [1, 2]),

@@ -205,14 +205,19 @@ def wipe(): ...
 """
     (tmp_path / "mine.py").write_text(source, encoding="utf-8")
     mine = {"command": SKILLKIT[0], "args": [*SKILLKIT[1:], "mcp", "mine.py"], "cwd": "."}
-    mine |= {"env": {"GREETING": "${UNSET_NAME:-hello}", "LEVEL": 3}, "disabledTools": ["wipe"]}
-    web = {"url": site.url, "headers": {"Authorization": "Bearer ${env:SITE_TOKEN}"}}
+    mine |= {"env": {"GREETING": "${UNSET_NAME:-hello}", "LEVEL": 3}, "disabledTools": "wipe"}
+    web = {
+        "url": site.url,
+        "timeout": 60_000,
+        "gallery": True,
+        "headers": {"Authorization": "Bearer ${env:SITE_TOKEN}"},
+    }
     servers = {"mine": mine, "web": web, "off": mine | {"disabled": True}}
     servers |= {"gone": {"command": "no-such-program"}, "typo": web | {"require_approval": True}}
     (tmp_path / "mcp.json").write_text(json.dumps({"mcpServers": servers}), encoding="utf-8")
     with load_skills(tmp_path / "mcp.json") as skills:
         assert [each.name for each in skills] == ["mine_pay", "mine_crash", "web_pay"]
-        assert list(skills.skipped) == ["gone", "typo"]
+        assert (list(skills.skipped), skills[2].timeout) == (["gone", "typo"], 60)
         assert execute(skills, Call("mine_crash")).check == "outcome unknown"
         assert json.loads(execute(skills, Call("mine_pay")).result) == ["hello", "3", None]
 

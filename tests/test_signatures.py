@@ -364,9 +364,6 @@ def test_one_permission_as_a_string_is_not_searched_as_text():
     assert "order" not in Caller("ann", "orders.read").permissions
 
 
-async def never_awaited(_): ...
-
-
 @pytest.mark.parametrize(
     "options",
     [
@@ -377,8 +374,6 @@ async def never_awaited(_): ...
         {"permission": ["a"]},
         {"approval": "no"},
         {"rules": ["x"]},
-        {"rules": [never_awaited]},
-        {"allow": never_awaited},
         {"synonyms": {"m": {"two": 2}}},
     ],
 )

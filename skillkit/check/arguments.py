@@ -60,7 +60,8 @@ def _in_order(faults: list[Fault], arguments: Json) -> list[str]:
     @cache
     def place(path: tuple[Any, ...]) -> tuple[list[int], Any, dict[Any, int]]:
         """The position of a path, the value there, and the position of each of its keys."""
-        position, value = [], arguments
+        position: list[int] = []
+        value: Any = arguments
         if path:
             above, parent, keys = place(path[:-1])
             position = [*above, keys.get(path[-1], len(keys))]  # what is missing comes last

@@ -19,6 +19,7 @@ NULLS = ("null", "None")
 EXACT_FLOATS = 2**53  # from here on, a float no longer holds every whole number
 # With one of these keywords, the schema itself says which keys an object may have.
 DECIDES_KEYS = {"additionalProperties", "unevaluatedProperties", "propertyNames"}
+COMBINING = {"$ref", "allOf", "anyOf", "oneOf"}
 CONDITIONS = {"if", "then", "else", "not", "dependentSchemas", "dependentRequired"}
 
 
@@ -158,6 +159,10 @@ class Coercion:
         """Whether the type and the listed choices allow the value. The inside is not looked at."""
         if not isinstance(schema, dict):
             return schema is not False
+        if COMBINING.isdisjoint(schema):
+            return has_type(value, schema) and _is_listed(value, schema)
+        if {"type": TYPES.get(type(value))} in schema.get("anyOf", ()):  # the usual `X | None`
+            return True
         if id(schema) not in answers:
             answers[id(schema)] = True  # ends the walk if the schema refers to itself
             unions = [schema[key] for key in ("anyOf", "oneOf") if key in schema]
@@ -175,6 +180,8 @@ class Coercion:
 
     def _parts(self, value: Any, schemas: list[Any]) -> list[Json]:
         """The schemas with all that they include, and the union's branches that may be meant."""
+        if len(schemas) == 1 and isinstance(schemas[0], dict) and COMBINING.isdisjoint(schemas[0]):
+            return schemas
         found: dict[int, Json] = {}
         waiting = list(schemas)
         for schema in waiting:
@@ -200,8 +207,10 @@ class Coercion:
 
 def _is_listed(value: Any, schema: Json) -> bool:
     listed = [schema["const"]] if "const" in schema else schema.get("enum")
-    same_kind = (c for c in listed or () if isinstance(c, bool) == isinstance(value, bool))
-    return listed is None or value in same_kind  # Python says that True == 1, and JSON does not
+    if listed is None:
+        return "format" not in schema or value not in NULLS  # "null" is text, but it is no date
+    # Python says that True == 1, and JSON does not.
+    return any(c == value and isinstance(c, bool) == isinstance(value, bool) for c in listed)
 
 
 def _of_key(schema: Json, key: str) -> list[Any]:

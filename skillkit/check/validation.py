@@ -16,6 +16,7 @@ from skillkit.serialize import plain
 MAX_CHOICES = 30
 MAX_PATHS = 2000  # ways through a schema's unions that we try in order to explain a fault
 Path = tuple[str | int, ...]
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Fault(NamedTuple):
@@ -127,7 +128,7 @@ def show(value: Any, limit: int = 80) -> str:
     """The whole value or none of it: a log could not recognise half of a secret to hide it."""
     kind = TYPES.get(type(value), type(value).__name__)
     try:
-        text = json.dumps(value, ensure_ascii=False)
+        text = _to_json(value)
     except (ValueError, TypeError, RecursionError):
         return f"this {kind}"
     return text if len(text) <= limit else f"a long {kind}"

@@ -40,6 +40,7 @@ def load_agent_skills(path: str | Path, *, scripts: bool = False) -> Skills:
     add_guides(skills := Skills(), Path(path).expanduser(), scripts)
     if not skills:
         raise DefinitionError(f"{path}: {skills.why_empty()}")
+    skills.log_skipped()
     return skills
 
 
@@ -67,7 +68,7 @@ def add_guides(skills: Skills, path: Path, scripts: bool = False, **options: Any
 
 def find_guides(top: Path) -> Iterator[Path]:
     """The folders that have a SKILL.md, nearest first. Links are followed: installers make them."""
-    waiting, seen = [(top, 0)], set()
+    waiting, seen = [(top, 0)], set[Path]()
     for folder, depth in waiting:
         if len(seen) == MAX_FOLDERS:
             raise DefinitionError(f"{top} has over {MAX_FOLDERS} folders. Name the skills' own.")

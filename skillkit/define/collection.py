@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from typing import Any, Self
@@ -30,7 +30,7 @@ class Skills(list[Skill]):
 
     @contextmanager
     def skipping(self, name: str) -> Iterator[None]:
-        """If the block finds its part unusable, say so and go on."""
+        """If the block finds its part unusable, note why and go on."""
         try:
             yield
         except SkillkitError as error:
@@ -40,12 +40,19 @@ class Skills(list[Skill]):
             self.skip(name, f"it is malformed ({type(error).__name__}: {error!s:.100})")
 
     def skip(self, name: str, reason: str) -> None:
-        self.skipped[name] = reason = reason.removeprefix(f"{name}: ")
-        log.warning("Skipped %s: %s", name, reason)
+        while name in self.skipped:  # two bad parts may have one name
+            name += "'"
+        self.skipped[name] = reason.removeprefix(f"{name}: ")
+
+    def log_skipped(self) -> None:
+        for name, reason in self.skipped.items():
+            log.warning("Skipped %s: %s", name, reason)
 
     def why_empty(self) -> str:
-        reasons = [f"{name}: {reason}" for name, reason in self.skipped.items()]
-        return " ".join(reasons[:3]) or "it has no skills"
+        """The first few different reasons."""
+        names = {reason: name for name, reason in reversed(self.skipped.items())}
+        lines = [f"{name}: {reason}" for reason, name in reversed(names.items())]
+        return "\n".join(lines[:3]) or "it has no skills"
 
     def close(self) -> None:
         """Stop the MCP servers, if there are any. That also happens when Python exits."""
@@ -68,7 +75,7 @@ def check_shared(options: dict[str, Any]) -> None:
     skill(lambda: None, **{"name": "options", **options, "synonyms": {}})
 
 
-def portable_name(name: str, taken: Any = ()) -> str:
+def portable_name(name: str, taken: Container[str] = ()) -> str:
     """A name that every provider accepts. A digest keeps it apart where letters would be lost."""
     plain = re.sub(r"[^A-Za-z0-9_-]", "_", name)
     if name.isascii() and 0 < len(plain) <= 64 and plain not in taken:

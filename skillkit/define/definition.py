@@ -27,7 +27,7 @@ NOTES = {"type", "title", "id", "author", "authors", "license", "tags", "categor
 NOTES |= {"example", "examples", "input_examples", "annotations", "icons", "_meta", "$schema"}
 NOTES |= {"outputSchema", "output_schema", "response", "cache_control", "defer_loading"}
 # A guard under another library's name. It is refused: ignored, it would leave the skill open.
-GUARD_WORDS = r"app?rov|confirm|permis|human|hitl|sensitiv|权限|审批|批准|确认|敏感"
+GUARD_WORDS = r"app?rov|confirm|permis|premis|human|hitl|sensitiv|权限|审批|批准|确认|敏感"
 OTHER_GUARD = re.compile(
     GUARD_WORDS + r"|permit|consent|(?<!p)review|guard|rule|polic|allow|den(y|ied)|scope|role|admin"
     r"|auth(?!ors?(\b|_))|access|acl|restrict|secur|secret|danger|destruct|consequen|interrupt"
@@ -52,7 +52,7 @@ def read_definition(definition: Any) -> Json:
     for key, value in unknown.items():
         if value and "parameters" not in given and OTHER_PARAMETERS.match(key):
             raise DefinitionError(f"{name}: unknown key {key!r}. Did you mean 'parameters'?")
-    check_ignored(unknown, name)
+    _check_ignored(unknown, name)
     options = {key: given[key] for key in (*OPTIONS, "http") if given.get(key) is not None}
     options |= {key: as_flag(options[key]) for key in FLAGS if key in options}
     options |= {"version": str(options["version"])} if "version" in options else {}
@@ -70,11 +70,11 @@ def _respelled(definition: Any) -> Json:
         if key in GUARDS and given.get(key, value) != value:
             raise DefinitionError(f"{key} is given twice, with different values.")
         if value is not None or key in GUARDS:
-            given[SPELLINGS.get(key, key)] = value
+            given[SPELLINGS.get(key) or key] = value
     return given
 
 
-def check_ignored(unknown: Json, where: str) -> None:
+def _check_ignored(unknown: Json, where: str) -> None:
     """Refuse a key that may be meant as a guard. Say that any other one is ignored."""
     for key, value in unknown.items():
         if key not in NOTES and (meant := _misspelling_of(key)):
@@ -83,21 +83,15 @@ def check_ignored(unknown: Json, where: str) -> None:
         if key not in NOTES and (is_switch or OTHER_GUARD.search(key)):
             raise _not_a_guard(key, where)
         if not re.search("example|schema|response", key, re.IGNORECASE):
-            _refuse_nested_guards(value, f"{where}: {key}")
+            refuse_guards(value, f"{where}: {key}")
         if key not in NOTES:
             log.warning("%s: the key %r is ignored.", where, key)
 
 
-def refuse_guards(beside: Json) -> None:
-    """Refuse a guard that is written once, beside a list of definitions."""
-    _refuse_nested_guards(beside, "beside the list")
-    if "requires" in beside:
-        raise _not_a_guard("requires", "beside the list")
-
-
-def _refuse_nested_guards(value: Any, where: str) -> None:
+def refuse_guards(value: Any, where: str) -> None:
+    """Refuse a guard anywhere inside a value that we are going to ignore."""
     for key in _keys_in(value):
-        if NESTED_GUARD.search(key):
+        if _is_guard(key):
             raise _not_a_guard(key, where)
 
 
@@ -109,6 +103,10 @@ def _keys_in(value: Any) -> Iterator[str]:
             waiting += each.values()
         elif isinstance(each, list):
             waiting += each
+
+
+def _is_guard(key: str) -> bool:
+    return key == "requires" or bool(NESTED_GUARD.search(key))
 
 
 def _not_a_guard(key: str, where: str) -> DefinitionError:
@@ -127,7 +125,7 @@ def _parameters(given: Json, where: str) -> Json:
     schema = object_schema(written, where)
     for part in (schema, *schema.get("properties", {}).values()):  # a guard indented too far
         for key in part if isinstance(part, dict) else ():
-            if key == "requires" or NESTED_GUARD.search(str(key)):
+            if _is_guard(str(key)):
                 raise _not_a_guard(key, where)
     return schema
 

@@ -17,6 +17,7 @@ from skillkit.define.documents import MAX_SIZE, FilePath, naming, parse_file, re
 from skillkit.define.http import Variables, download
 from skillkit.define.mcp_client import load_servers
 from skillkit.define.openapi import Document
+from skillkit.define.schema import resolve
 from skillkit.define.skill import Skill, as_skill, skill
 from skillkit.errors import CallError, DefinitionError
 from skillkit.record import Json, new_id
@@ -53,12 +54,13 @@ def load_skills(
         except BaseException:
             skills.close()
             raise
+    skills.log_skipped()
     return skills
 
 
 def _check(skills: Skills) -> None:
-    if skills.unmatched - skills.skipped.keys():
-        raise DefinitionError(f"nothing in it matches only={min(skills.unmatched)!r}")
+    if unmatched := skills.unmatched - skills.skipped.keys():
+        raise DefinitionError(f"nothing in it matches only={min(unmatched)!r}")
     if not skills:
         raise DefinitionError(skills.why_empty())
     names: set[str] = set()
@@ -125,11 +127,8 @@ def _download(url: str, options: Json) -> Json:
 
 def _servers_in(data: Any) -> Json | None:
     """The servers of an MCP client's settings: Claude's, Cursor's, VS Code's and others."""
-    for place in (data, data.get("mcp")) if isinstance(data, dict) else ():
-        for key in ("mcpServers", "servers") if isinstance(place, dict) else ():
-            if isinstance(place.get(key), dict):
-                return dict(place[key])
-    return None
+    found = (resolve(f"#/{place}", data) for place in ("mcpServers", "servers", "mcp/servers"))
+    return next((servers for servers in found if isinstance(servers, dict)), None)
 
 
 def _add_definitions(skills: Skills, data: Any, options: Json) -> None:
@@ -150,7 +149,9 @@ def _definitions_in(data: Any) -> Iterator[Any]:
             yield from _definitions_in(each) if isinstance(each, list | dict) else [each]
     elif data.keys() & GROUPS and "parameters" not in data:
         # The file may be a whole request to a model. A guard up here would guard nothing.
-        refuse_guards({key: value for key, value in data.items() if key not in GROUPS})
+        refuse_guards(
+            {key: value for key, value in data.items() if key not in GROUPS}, "beside the list"
+        )
         yield from _definitions_in([data[key] for key in GROUPS if key in data])
     else:
         yield data

@@ -2,23 +2,29 @@
 
 import atexit
 import base64
+import io
 import json
+import logging
 import re
 import tempfile
 import threading
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Self
 
 import anyio
 import httpx2
 from anyio.from_thread import start_blocking_portal
+from dotenv import dotenv_values
 
+from skillkit.define.caller import as_names
 from skillkit.define.collection import Skills, check_shared, digest, portable_name
-from skillkit.define.definition import check_ignored, object_schema
+from skillkit.define.definition import object_schema, refuse_guards
 from skillkit.define.dialects import as_flag
+from skillkit.define.documents import read_text
 from skillkit.define.http import IMAGES, Variables, client_options, failure, note_secret
 from skillkit.define.options import TIME_LIMIT
 from skillkit.define.skill import Skill, skill
@@ -28,15 +34,17 @@ from skillkit.record import Json
 from skillkit.redact import Redactor, is_secret_name
 from skillkit.serialize import Image
 
+log = logging.getLogger("skillkit")
 CONNECT_SECONDS = 60  # a launcher such as npx may download the server first
 PING_SECONDS = 1
 # ${NAME}, ${env:NAME} and ${NAME:-default}, as other clients write them.
 VARIABLE = re.compile(r"\$\{(?:env:)?([^{}]+?)(?::-([^{}]*))?\}")
-URL_KEYS = ("url", "serverUrl", "httpUrl")
-ENTRY_OPTIONS = ("approval", "permission")
-ENTRY_KEYS = {"command", "args", "env", "cwd", "headers", "type", "transport", *URL_KEYS}
-ENTRY_KEYS |= {"disabled", "enabled", "includeTools", "excludeTools", "disabledTools"}
-ENTRY_KEYS |= {"description", "name", *ENTRY_OPTIONS}
+# The keys of a server's entry, under the names that different clients give them.
+URL_KEYS, SWITCHES = ("url", "serverUrl", "httpUrl"), ("enabled", "isActive")
+INCLUDE, EXCLUDE = ("includeTools", "allowedTools", "tools"), ("excludeTools", "disabledTools")
+GUARDS = ("approval", "permission")
+ENTRY_KEYS = {"command", "args", "env", "envFile", "cwd", "headers", "type", "transport", "timeout"}
+ENTRY_KEYS |= {"name", "description", "disabled", *SWITCHES, *URL_KEYS, *INCLUDE, *EXCLUDE, *GUARDS}
 ENTRY_KEYS |= {"autoApprove", "alwaysAllow", "trust"}  # they only remove other clients' questions
 
 
@@ -72,6 +80,7 @@ class McpSkills:
         self.skills = Skills()
         self.skipped, self.instructions = self.skills.skipped, self._connection.instructions
         add_tools(self.skills, self._connection, {}, prefix, trust_hints, options)
+        self.skills.log_skipped()
 
     def close(self) -> None:
         self._connection.close()
@@ -256,16 +265,33 @@ def add_tools(
 ) -> None:
     """Add a skill for each of the server's tools that can be used, and that is wanted."""
     taken = {each.name for each in skills}
-    left_out = [*entry.get("excludeTools", ()), *entry.get("disabledTools", ())]
-    options = {key: as_flag(entry[key]) for key in ENTRY_OPTIONS if key in entry} | options
+    options = _options_in(entry) | options
     for number, tool in enumerate(server.tools, 1):
         written = tool.get("name") if isinstance(tool, dict) else None
         with skills.skipping(f"{prefix}{written or f'tool {number}'}"):
             taken.add(name := portable_name(prefix + tool["name"], taken))
-            is_listed = written in entry.get("includeTools", [written]) and written not in left_out
-            if is_listed and skills.wants(name, tool["name"], entry.get("name", "")):
+            if _is_listed(tool["name"], entry) and skills.wants(
+                name, tool["name"], entry.get("name", "")
+            ):
                 hinted = _hinted(tool) if trust_hints else {}
                 skills.append(_skill(server, tool, {"name": name, **hinted, **options}))
+
+
+def _options_in(entry: Json) -> Json:
+    options = {key: as_flag(entry[key]) for key in GUARDS if key in entry}
+    if None in options.values():
+        raise DefinitionError("its approval or permission is blank")
+    if timeout := entry.get("timeout"):  # some clients count seconds, and others milliseconds
+        options["timeout"] = timeout / 1000 if timeout >= 5000 else timeout
+    return options
+
+
+def _is_listed(name: str, entry: Json) -> bool:
+    def matches(key: str) -> bool:
+        return any(fnmatchcase(name, pattern) for pattern in as_names(entry[key] or ()))
+
+    keys = entry.keys()
+    return all(map(matches, keys & INCLUDE)) and not any(map(matches, keys & EXCLUDE))
 
 
 def _hinted(tool: Json) -> Json:
@@ -302,7 +328,7 @@ def read_result(reply: Any) -> Any:
     result = "\n".join(parts) if is_text else parts[0] if len(parts) == 1 else parts
     if reply.is_error:
         said = result if is_text else json.dumps(result, ensure_ascii=False, default=repr)
-        raise failure(said or "The tool failed.", maybe_done=True, ended=True)
+        raise failure(str(said) or "The tool failed.", maybe_done=True, ended=True)
     return result
 
 
@@ -353,14 +379,20 @@ def load_servers(skills: Skills, entries: Json, folder: Path, options: Json) -> 
 
 
 def _start(name: str, entry: Json, folder: Path) -> Connection | None:
-    if as_flag(entry.get("disabled")) is True or as_flag(entry.get("enabled")) is False:
+    is_off = any(as_flag(entry.get(key)) is False for key in SWITCHES)
+    if is_off or as_flag(entry.get("disabled")) is True:
         return None
-    check_ignored({key: value for key, value in entry.items() if key not in ENTRY_KEYS}, name)
-    if any(key in entry and entry[key] is None for key in ENTRY_OPTIONS):
-        raise DefinitionError("its approval or permission is blank")
+    ignored = {key: value for key, value in entry.items() if key not in ENTRY_KEYS}
+    refuse_guards(ignored, name)
+    if ignored:
+        log.warning("%s: these keys are ignored: %s.", name, ", ".join(ignored))
     if url := next(filter(None, map(entry.get, URL_KEYS)), None):
         is_sse = "sse" in (entry.get("type"), entry.get("transport"))
         return Connection(url, entry.get("headers") or {}, is_sse)
+    return Connection(_command(entry, folder), {})
+
+
+def _command(entry: Json, folder: Path) -> Any:
     if not entry.get("command") or not isinstance(entry.get("args", []), list):
         raise DefinitionError('it needs a "url", or a "command" with a list of "args"')
     # VS Code keeps the file in a hidden folder of the workspace.
@@ -370,13 +402,14 @@ def _start(name: str, entry: Json, folder: Path) -> Connection | None:
     def fill(text: Any, key: str = "") -> str:
         return _fill(text, key, Variables(), places)
 
-    parameters = require_mcp().StdioServerParameters(
+    saved = read_text(folder / fill(entry["envFile"])) if entry.get("envFile") else ""
+    env = {k: note_secret(k, v) for k, v in dotenv_values(stream=io.StringIO(saved)).items() if v}
+    return require_mcp().StdioServerParameters(
         command=fill(entry["command"]),
         args=[fill(word) for word in entry.get("args", ())],
-        env={key: fill(value, key) for key, value in (entry.get("env") or {}).items()},
+        env=env | {key: fill(value, key) for key, value in (entry.get("env") or {}).items()},
         cwd=folder / Path(fill(entry["cwd"])).expanduser() if entry.get("cwd") else None,
     )
-    return Connection(parameters, {})
 
 
 def _fill_request(url: str, headers: Json) -> tuple[str, dict[str, str]]:

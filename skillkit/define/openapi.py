@@ -219,7 +219,7 @@ class Document:
         url = re.sub(r"\{(.+?)\}", lambda m: str(defaults.get(m[1], m[0])), server["url"])
         url = urljoin(self.url, url)
         if urlsplit(url).scheme not in ("http", "https") or "{" in url:  # so no ${VARIABLE} either
-            raise DefinitionError("the document does not say where its service is. Give base_url=")
+            raise DefinitionError("no server's address is given. Use load_skills(..., base_url=).")
         return url
 
     def _security(self, operation: Json) -> list[tuple[Json, str]]:
@@ -232,7 +232,7 @@ class Document:
     def _add_parameters(self, parameters: list[Any], request: Operation, schema: Json) -> None:
         # The model never writes a credential, nor a header that we set.
         ours = {("header", name.lower()) for name in (*self.headers, "accept", "content-type")}
-        ours |= {(s.get("in"), str(s.get("name")).lower()) for s, _ in request.credentials}
+        ours |= {(str(s.get("in")), str(s.get("name")).lower()) for s, _ in request.credentials}
         found = {(p["in"], p["name"]): p for p in map(self._follow, parameters)}  # the last wins
         for name in re.findall(r"\{(.+?)\}", request.path):
             found.setdefault(("path", name), {"schema": {"type": "string"}})
@@ -241,7 +241,9 @@ class Document:
                 continue
             style = written.get("style", "simple" if place in ("path", "header") else "form")
             if style not in (*DELIMITERS, "deepObject") or place not in PLACES:
-                raise DefinitionError(f"{name} is a {style} {place} parameter, which we can't send")
+                raise DefinitionError(
+                    f"{name} has in: {place} and style: {style}, which we can't send"
+                )
             media = next(iter((written.get("content") or {}).values()), None)
             part = self.shared.convert((media or written).get("schema", {}), name)
             part |= (
@@ -340,7 +342,7 @@ class SharedSchemas:
                 waiting += needs if room >= 0 else []
         self.cut += [operation] if room < 0 else []
         if room < 0:  # a branch that is left open would make two branches fit
-            return _without_one_of(schema | {"$defs": definitions})
+            return dict(_without_one_of(schema | {"$defs": definitions}))
         return inline_refs(schema | {"$defs": definitions}, limit=30)
 
     def _entry(self, name: str) -> tuple[Json, list[str], int]:
@@ -372,8 +374,8 @@ class SharedSchemas:
 
     def _is_read_only(self, schema: Any) -> bool:
         """Such a property is only in responses."""
-        ref = _as_object(schema).get("$ref")
-        parts = [schema, resolve(ref, self.data) if str(ref).startswith("#/") else {}]
+        ref = str(_as_object(schema).get("$ref"))
+        parts = [schema, resolve(ref, self.data) if ref.startswith("#/") else None]
         return any(_as_object(part).get("readOnly") is True for part in parts)
 
     def _name(self, ref: str) -> str:
