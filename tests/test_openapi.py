@@ -198,6 +198,14 @@ def test_the_words_of_version_3_0(base_url):
     assert "exclusiveMinimum" in result(skills, "post_echo_rest", rest="x", size=0)
 
 
+def test_a_form_sends_an_object_as_json_and_a_shared_enum_as_text(base_url):
+    fields = {"size": {"$ref": "#/Size"}, "at": {"type": "object"}}
+    form = body({"properties": fields}, "application/x-www-form-urlencoded")
+    skills = load({"/echo/x": {"post": form}}, base_url, Size={"enum": ["S"]})
+    sent = result(skills, "post_echo_x", size="S", at={"x": 1})[1]
+    assert unquote(sent) == 'size=S&at={"x":+1}'
+
+
 def test_one_bad_operation_leaves_the_rest(caplog):
     bad = {
         "dangling": body({"$ref": "#/components/schemas/Gone"}),

@@ -254,6 +254,13 @@ class Document:
             )
             _add(slot, part, place == "path" or written.get("required") is True, request, schema)
 
+    def _field(self, name: str, part: Any, encoding: Json) -> Slot:
+        """In a form, an object goes as JSON text unless the document gives it a style."""
+        merged = self.shared.flatten(part)
+        is_object = merged.get("properties") or merged.get("type") == "object"
+        style = encoding.get("style", "json" if is_object else "form")
+        return Slot(name, "field", style, encoding.get("explode", style == "form"))
+
     def _add_body(self, body: Json, request: Operation, schema: Json) -> None:
         request.media_type, media = _best_media(body["content"])
         whole = self.shared.convert(media.get("schema", {}), "requestBody")
@@ -273,10 +280,7 @@ class Document:
                     raise DefinitionError(f"{name} is a file, which a model can't write")
                 log.warning("%s %s: the file %r can't be sent.", request.method, request.path, name)
                 continue
-            encoding = (media.get("encoding") or {}).get(name, {})
-            is_json = request.media_type == MULTIPART and "properties" in self.shared.flatten(part)
-            style = "json" if is_json else encoding.get("style", "form")
-            slot = Slot(name, "field", style, encoding.get("explode", True))
+            slot = self._field(name, part, (media.get("encoding") or {}).get(name, {}))
             key = _add(slot, part, required and name in needed, request, schema)
             request.body_needs += [key] if name in needed else []
         if all(key == slot.name for key, slot in request.slots.items() if slot.place == "field"):
