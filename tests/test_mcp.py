@@ -148,6 +148,13 @@ def test_missing_credentials_are_named_and_a_providers_key_stays_home(site, monk
         McpSkills(site.url, headers={"Authorization": "Bearer ${DEEPSEEK_API_KEY}"})
 
 
+def test_a_key_in_the_url_stays_out_of_the_log(site, caplog):
+    caplog.set_level("DEBUG")
+    site.url += "?api_key=written-out"
+    site.connect().close()
+    assert "/mcp" in caplog.text and "written-out" not in caplog.text
+
+
 def test_one_bad_tool_leaves_the_rest(site, caplog):
     dangling = {"type": "object", "properties": {"a": {"$ref": "#/$defs/Gone"}}}
     site.tools = [{"name": name} for name in ("查天气", "查订单", "a.b", "a/b", "x" * 70, "x" * 71)]

@@ -67,7 +67,8 @@ def read_text(path: Path) -> str:
 
 def parse_file(path: Path, text: str | None) -> Any:
     suffix = path.suffix.lower()
-    if suffix not in (".json", ".jsonc", ".yaml", ".yml"):
+    is_there = text is not None or path.exists()
+    if is_there and suffix not in (".json", ".jsonc", ".yaml", ".yml"):
         raise DefinitionError("expected a .json, .jsonc or .yaml file, or .py for skills")
     text = read_text(path) if text is None else text
     return parse_json(text) if suffix.startswith(".json") else parse_yaml(text)

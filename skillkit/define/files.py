@@ -14,7 +14,7 @@ from skillkit.define.caller import as_names
 from skillkit.define.collection import Skills, check_shared
 from skillkit.define.definition import refuse_guards
 from skillkit.define.documents import MAX_SIZE, FilePath, naming, parse_file, read_data, read_text
-from skillkit.define.http import Variables, download
+from skillkit.define.http import Variables, download, note_secrets
 from skillkit.define.mcp_client import load_servers
 from skillkit.define.openapi import Document
 from skillkit.define.schema import resolve
@@ -104,6 +104,7 @@ def _add_openapi(skills: Skills, data: Json, url: str, options: Json) -> None:
 def _download(url: str, options: Json) -> Json:
     """Only OpenAPI is taken from a URL: the other kinds of file can run code or read secrets."""
     # The headers are for the service, so the document's host gets them only if it is the same.
+    note_secrets(url, (options.get("headers") or {}).items())
     base_url, variables = options.get("base_url") or url, Variables()
     try:
         is_same = variables.fill(base_url, secret=False).split("/")[:3] == url.split("/")[:3]

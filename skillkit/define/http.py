@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from decimal import Decimal
 from functools import cache
@@ -96,6 +96,7 @@ class Service:
         self.start, self.path = url[1], url[2]
         self.headers = [(str(key), as_text(value)) for key, value in headers.items()]
         self.query = [*parse_qsl(url[3] or "", keep_blank_values=True), *_pairs(query)]
+        note_secrets("", self.query + self.headers)
         self.kind = "read" if self.method == "GET" else "write"
         parts = schema.get("properties", {})
         self.defaults = {k: p["default"] for k, p in parts.items() if "default" in _as_dict(p)}
@@ -138,8 +139,6 @@ class Service:
 
 def send(method: str, url: str, query: Pairs, variables: Variables, **request: Any) -> Any:
     """Make one request, and return what the service said. Raises a CallError if it failed."""
-    for name, value in request["headers"].items():
-        note_secret(name, value)
     url += ("&" if "?" in url else "?") + urlencode(query) if query else ""
     variables.check_host(url)
     response, body = download(method, url, MAX_RESPONSE_BYTES, variables, **request)
@@ -177,11 +176,11 @@ def download(
     return response, bytes(body)
 
 
-def note_secret(name: str, value: str) -> str:
-    """The value, which from now on is hidden if its name says that it is a secret."""
-    if is_secret_name(name):
-        add_secret(value.rpartition(" ")[2])  # without "Bearer"
-    return value
+def note_secrets(url: str, pairs: Iterable[tuple[str, Any]]) -> None:
+    """Hide from now on each secret that is written out in the URL's query or in these pairs."""
+    for name, value in (*parse_qsl(url.partition("?")[2]), *pairs):
+        if is_secret_name(name) and not EITHER.search(text := as_text(value)):
+            add_secret(text.rpartition(" ")[2])  # without "Bearer"
 
 
 def client_options(url: str) -> Json:

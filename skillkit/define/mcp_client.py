@@ -25,7 +25,7 @@ from skillkit.define.collection import Skills, check_shared, digest, portable_na
 from skillkit.define.definition import object_schema, refuse_guards
 from skillkit.define.dialects import as_flag
 from skillkit.define.documents import read_text
-from skillkit.define.http import IMAGES, Variables, client_options, failure, note_secret
+from skillkit.define.http import IMAGES, Variables, as_text, client_options, failure, note_secrets
 from skillkit.define.options import TIME_LIMIT
 from skillkit.define.skill import Skill, skill
 from skillkit.env import setting
@@ -399,23 +399,26 @@ def _command(entry: Json, folder: Path) -> Any:
     workspace = folder.parent if folder.name in (".vscode", ".cursor") else folder
     places = {"workspaceFolder": str(workspace), "userHome": str(Path.home())}
 
-    def fill(text: Any, key: str = "") -> str:
-        return _fill(text, key, Variables(), places)
+    def fill(text: Any) -> str:
+        return _fill(text, Variables(), places)
 
     saved = read_text(folder / fill(entry["envFile"])) if entry.get("envFile") else ""
-    env = {k: note_secret(k, v) for k, v in dotenv_values(stream=io.StringIO(saved)).items() if v}
+    env = {key: value for key, value in dotenv_values(stream=io.StringIO(saved)).items() if value}
+    env |= {key: fill(value) for key, value in (entry.get("env") or {}).items()}
+    note_secrets("", env.items())
     return require_mcp().StdioServerParameters(
         command=fill(entry["command"]),
         args=[fill(word) for word in entry.get("args", ())],
-        env=env | {key: fill(value, key) for key, value in (entry.get("env") or {}).items()},
+        env=env,
         cwd=folder / Path(fill(entry["cwd"])).expanduser() if entry.get("cwd") else None,
     )
 
 
 def _fill_request(url: str, headers: Json) -> tuple[str, dict[str, str]]:
     variables = Variables()
-    url = _fill(url, "", variables)
-    headers = {key: _fill(value, key, variables) for key, value in headers.items()}
+    url = _fill(url, variables)
+    headers = {key: _fill(value, variables) for key, value in headers.items()}
+    note_secrets(url, headers.items())
     try:
         variables.check_host(url)
     except CallError as error:
@@ -423,7 +426,7 @@ def _fill_request(url: str, headers: Json) -> tuple[str, dict[str, str]]:
     return url, headers
 
 
-def _fill(text: Any, key: str, variables: Variables, places: Json | None = None) -> str:
+def _fill(text: Any, variables: Variables, places: Json | None = None) -> str:
     """The text with its variables read. Only a command has `places`, and harmless variables."""
 
     def read(match: re.Match[str]) -> str:
@@ -434,4 +437,4 @@ def _fill(text: Any, key: str, variables: Variables, places: Json | None = None)
             return default
         return variables.read(name, secret=not places or is_secret_name(name))
 
-    return note_secret(key, VARIABLE.sub(read, text if isinstance(text, str) else json.dumps(text)))
+    return VARIABLE.sub(read, as_text(text))

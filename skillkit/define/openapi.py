@@ -11,7 +11,15 @@ from urllib.parse import quote, urljoin, urlsplit
 
 from skillkit.define.collection import Skills, digest, portable_name
 from skillkit.define.dialects import normalize
-from skillkit.define.http import Pairs, Variables, as_text, header_value, path_segment, send
+from skillkit.define.http import (
+    Pairs,
+    Variables,
+    as_text,
+    header_value,
+    note_secrets,
+    path_segment,
+    send,
+)
 from skillkit.define.schema import flatten, inline_refs, map_children, resolve, subschemas, types_of
 from skillkit.define.skill import Skill, skill
 from skillkit.errors import CallError, DefinitionError
@@ -139,6 +147,7 @@ class Document:
             raise DefinitionError(f"it is OpenAPI {version:.20}. Convert it to 3.0 or 3.1.")
         if self.base_url and not re.fullmatch(r"(https?://|\$\{)[^?#\s]+", self.base_url):
             raise DefinitionError("base_url must look like https://host/api, or be a ${VARIABLE}.")
+        note_secrets("", self.headers.items())
         self.schemes = _as_object(_as_object(self.data.get("components")).get("securitySchemes"))
         if isinstance(self.credentials, str):
             self.credentials = dict.fromkeys(self.schemes or ["any"], self.credentials)
