@@ -158,14 +158,15 @@ def test_a_key_in_the_url_stays_out_of_the_log(site, caplog):
 def test_one_bad_tool_leaves_the_rest(site, caplog):
     dangling = {"type": "object", "properties": {"a": {"$ref": "#/$defs/Gone"}}}
     site.tools = [{"name": name} for name in ("查天气", "查订单", "a.b", "a/b", "x" * 70, "x" * 71)]
+    site.tools += [{"name": "read_result", "description": "Read."}]
     site.tools += [
         {"name": "ref", "inputSchema": dangling},
         {"name": "list", "inputSchema": [1]},
         3,
     ]
     with site.connect() as tools:
-        assert len({each.name for each in tools}) == 6
-        assert list(tools.skipped) == ["ref", "list", "tool 9"]
+        assert len({each.name for each in tools} - {"read_result"}) == 7
+        assert list(tools.skipped) == ["ref", "list", "tool 10"]
         assert "Gone" in repr(tools) and "Gone" in caplog.text
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from skillkit.define.collection import Skills, digest, portable_name
+from skillkit.define.collection import Skills, digest, portable_name, with_name
 from skillkit.define.dialects import as_flag
 from skillkit.define.http import IMAGES
 from skillkit.define.skill import Skill, skill
@@ -153,12 +153,13 @@ def _guide(folder: Path, options: Json) -> Skill:
         log.warning("The skill %r is offered as %s, a name that providers accept.", written, name)
 
     def instructions() -> str:
-        needs = f"\n\nIt needs: {front['compatibility']}" if front.get("compatibility") else ""
+        needs = front.get("compatibility")
+        needs = f"\n\nIt needs: {needs}" if needs and isinstance(needs, str) else ""
         return parts[2].strip() + needs + _listing(name, folder)
 
     own = {
         "name": name,
-        "description": f"{description.strip()} Returns the instructions to follow.",
+        "description": f"{with_name(written, description.strip())} Returns the instructions to follow.",
         "schema": {"type": "object", "properties": {}},
         "kind": "read",
         "whole": True,

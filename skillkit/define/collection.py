@@ -12,6 +12,7 @@ from skillkit.define.skill import Skill, skill
 from skillkit.errors import SkillkitError
 
 log = logging.getLogger("skillkit")
+BUILT_IN = ("search_skills", "read_result")  # an agent offers skills of these names itself
 
 
 class Skills(list[Skill]):
@@ -78,11 +79,16 @@ def check_shared(options: dict[str, Any]) -> None:
 def portable_name(name: str, taken: Container[str] = ()) -> str:
     """A name that every provider accepts. A digest keeps it apart where letters would be lost."""
     plain = re.sub(r"[^A-Za-z0-9_-]", "_", name)
-    if name.isascii() and 0 < len(plain) <= 64 and plain not in taken:
+    if name.isascii() and 0 < len(plain) <= 64 and plain not in taken and plain not in BUILT_IN:
         return plain
     start = re.sub("_+", "_", plain).strip("_")[:55] or "tool"
     made = f"{start}_{digest(name)[:8]}"
     return made if made not in taken else portable_name(made, taken)
+
+
+def with_name(name: str, description: str) -> str:
+    """A name in Chinese can't be sent as a name, so it goes before the description."""
+    return description if name.isascii() or name in description else f"{name}: {description}"
 
 
 def digest(*values: Any) -> str:

@@ -21,7 +21,7 @@ from anyio.from_thread import start_blocking_portal
 from dotenv import dotenv_values
 
 from skillkit.define.caller import as_names
-from skillkit.define.collection import Skills, check_shared, digest, portable_name
+from skillkit.define.collection import Skills, check_shared, digest, portable_name, with_name
 from skillkit.define.definition import object_schema, refuse_guards
 from skillkit.define.dialects import as_flag
 from skillkit.define.documents import read_text
@@ -301,15 +301,17 @@ def _hinted(tool: Json) -> Json:
 
 
 def _skill(server: Connection, tool: Json, options: Json) -> Skill:
+    name = tool["name"]
+
     def call(**arguments: Any) -> Any:
-        return server.call(tool["name"], arguments)
+        return server.call(name, arguments)
 
     if (tool.get("execution") or {}).get("taskSupport") == "required":
         raise DefinitionError("it runs only as an MCP task, which skillkit does not start")
     own = {
-        "description": tool.get("description") or tool.get("title") or tool["name"],
+        "description": with_name(name, tool.get("description") or tool.get("title") or name),
         "schema": object_schema(tool.get("inputSchema"), "inputSchema"),
-        "version": digest(server.address, tool["name"]),
+        "version": digest(server.address, name),
     }
     made: Skill = skill(call, **own | options)
     return made

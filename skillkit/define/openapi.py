@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote, urljoin, urlsplit
 
-from skillkit.define.collection import Skills, digest, portable_name
+from skillkit.define.collection import Skills, digest, portable_name, with_name
 from skillkit.define.dialects import normalize
 from skillkit.define.http import (
     Pairs,
@@ -210,6 +210,7 @@ class Document:
             self._add_body(self._follow(written["requestBody"]), request, schema)
         texts = [str(written.get(key) or "").strip() for key in ("summary", "description")]
         description = "\n".join(dict.fromkeys(filter(None, texts))) or f"{method.upper()} {path}"
+        description = with_name(str(written.get("operationId") or path), description)
         own = {
             "name": name,
             "description": ("Deprecated. " if written.get("deprecated") else "") + description,
