@@ -305,6 +305,6 @@ async def _off_loop(state: RunState, work: futures.Future[T]) -> T:
         mine, deadline = {id(call) for call in state.run.calls}, time.monotonic() + EXIT_SECONDS
         for task, call in running_writes.copy().items():
             on_this_loop = id(call) in mine and task.loop is state.event_loop
-            while on_this_loop and not task.future.done() and time.monotonic() < deadline:
+            while on_this_loop and task in running_writes and time.monotonic() < deadline:
                 await asyncio.sleep(POLL_SECONDS / 5)
         raise

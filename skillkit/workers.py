@@ -63,17 +63,20 @@ class Task:
         function: Callable[[], Any],
         pool: Executor | None = None,
         loop: asyncio.AbstractEventLoop | None = None,
+        write: Call | None = None,
     ) -> None:
         self._given_loop = None if loop is _running_loop() else loop  # we are about to block ours
         self.loop: asyncio.AbstractEventLoop | None = None  # set if the function is async
         self._coroutine: asyncio.Task[Any] | None = None
         self._cancelled = False
-        if isinstance(pool, ThreadPoolExecutor):
-            self.future = pool.submit(contextvars.copy_context().run, self._run, function)
-        elif pool:
-            self.future = pool.submit(_run_elsewhere, function, new_id())
-        else:
-            self.future = in_thread(lambda: self._run(function))
+        if write:  # before it starts, since Ctrl-C may come at any moment
+            running_writes[self] = write
+        try:
+            self.future = self._submit(function, pool)
+        except Exception:
+            running_writes.pop(self, None)
+            raise
+        self.future.add_done_callback(lambda _: running_writes.pop(self, None))
 
     def wait(self, seconds: float, stop: Stop) -> bool:
         """Whether it ended in that time."""
@@ -93,12 +96,22 @@ class Task:
         if self.loop and self.loop is not self._given_loop:
             _replace_if_blocked(self.loop)
 
+    def _submit(self, function: Callable[[], Any], pool: Executor | None) -> Future[Any]:
+        if pool is None:
+            return in_thread(lambda: self._run(function))
+        if isinstance(pool, ThreadPoolExecutor):
+            return pool.submit(contextvars.copy_context().run, self._run, function)
+        return pool.submit(_run_elsewhere, function, new_id())
+
     def _run(self, function: Callable[[], Any]) -> Any:
-        result = function()
-        if not _is_async(result):
-            return _collect(result)
-        self.loop = self._given_loop or _background_loop()
-        return asyncio.run_coroutine_threadsafe(self._await(result), self.loop).result()
+        try:
+            result = function()
+            if not _is_async(result):
+                return _collect(result)
+            self.loop = self._given_loop or _background_loop()
+            return asyncio.run_coroutine_threadsafe(self._await(result), self.loop).result()
+        finally:
+            running_writes.pop(self, None)
 
     async def _await(self, result: Any) -> Any:
         self._coroutine = asyncio.current_task()
@@ -121,11 +134,6 @@ def in_thread(function: Callable[[], T]) -> Future[T]:
 
     threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
     return future
-
-
-def track_write(task: Task, call: Call) -> None:
-    running_writes[task] = call
-    task.future.add_done_callback(lambda _: running_writes.pop(task, None))
 
 
 @atexit.register

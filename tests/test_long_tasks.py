@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from skillkit import Agent, Context, DefinitionError, Plan, skill
+from skillkit import Agent, Context, DefinitionError, Image, Plan, skill
 from skillkit.choose.tokens import count_tokens
+from skillkit.respond.context import size
 from skillkit.testing import calls, scripted
 
 STEPS = [skill(lambda: "ok", name=name) for name in ("find", "check", "label", "create", "chat")]
@@ -83,3 +84,47 @@ def test_many_skills_are_routed_and_the_rest_can_be_found():
     assert "brew" in set(run.rounds[1].offered) - set(run.rounds[0].offered)
     assert [call.name for call in run.pending] == ["brew"]
     assert len(Agent(many, scripted("x"), router=False).run("lamp").rounds[0].offered) == 31
+
+
+@pytest.mark.parametrize(
+    ("question", "is_offered"),
+    [("Can I return a gift?", True), ("Tell me the return policy", True), ("Return it", False)],
+)
+def test_a_plan_leaves_other_reads_open(question, is_offered):
+    policy = skill(lambda: "30 days", name="get_return_policy", kind="read")
+    model = scripted(*each("get_return_policy", "chat"), "done")
+    run = Agent([*STEPS, policy], model, plan=RETURN).run(question)
+    assert [call.check for call in run.calls] == [None, "plan"]
+    assert ("get_return_policy" in run.rounds[0].offered) == is_offered
+
+
+def test_trimming_keeps_to_every_budget_that_can_be_kept():
+    page = skill(lambda n: "text 字 " * 15, name="page", kind="read")
+    model = scripted(*[calls(("page", {"n": n})) for n in range(4)], "done")
+    messages = Agent([page], model).run("The goal").messages[:-1]
+    for budget in range(size([messages[0], *messages[-2:]]), size(messages)):
+        assert size(Context(budget).fit(messages)) <= budget
+    assert Context(size(messages)).fit(messages) is messages
+
+
+def test_a_whole_result_is_neither_cut_nor_trimmed():
+    guide = skill(lambda: "step " * 5000, name="guide", kind="read", whole=True)
+    model = scripted(*each("guide", "find", "chat"), "done")
+    run = Agent([guide, *STEPS], model, context=Context(500)).run("Go")
+    assert guide() in [message["content"] for message in run.rounds[-1].request["messages"]]
+
+
+def test_an_image_goes_into_the_history_and_the_timeline():
+    image = Image(b"\x89PNG" + bytes(90_000))
+    draw = skill(lambda: {"chart": image}, name="draw", kind="read")
+    agent = Agent([draw], scripted(*each("draw"), "A chart."), context=Context(2000))
+    run = agent.run("Draw")
+    text, picture = agent.run("More", history=run.messages).messages[2]["content"]
+    assert (text["text"], picture["image_url"]["url"]) == (
+        '{"chart": "<image/png, 90004 bytes>"}',
+        image.url,
+    )
+    assert run._repr_mimebundle_()["text/html"].count(image.url) == 1
+    assert size(run.messages) < 2000
+    with pytest.raises(DefinitionError, match="not a PNG"):
+        Image(b"text")

@@ -1,12 +1,13 @@
 """A folder of skills: review, versions, reload and sets."""
 
 import json
+import subprocess
+import sys
 import threading
 
 import pytest
 
-from skillkit import Agent, Call, DefinitionError
-from skillkit.execute.executor import execute
+from skillkit import Agent, Call, DefinitionError, execute
 from skillkit.registry import Registry
 from skillkit.testing import calls, scripted
 
@@ -148,10 +149,58 @@ def test_a_definition_needs_a_service(tmp_path):
     assert [skill.name for skill in registry.reload()] == ["weather"]
 
 
-@pytest.mark.parametrize(("text", "why"), [('{"format": 2}', "newer"), ("{", "damaged")])
+@pytest.mark.parametrize(("text", "why"), [('{"format": 3}', "newer"), ("{", "damaged")])
 def test_a_history_that_cannot_be_read_is_not_overwritten(tmp_path, text, why):
     write(tmp_path)
     (path := tmp_path / ".registry.json").write_text(text, encoding="utf-8")
     with pytest.raises(DefinitionError, match=why):
         Registry(tmp_path)
     assert path.read_text(encoding="utf-8") == text
+
+
+def test_a_rollback_never_revives_a_withdrawn_version(tmp_path):
+    write(tmp_path, 1200)
+    registry = Registry(tmp_path)
+    for slip in (120, 1300):
+        write(tmp_path, slip)
+        assert values(registry.reload().rollback("shop.py")) == {"price": 1200}
+    assert values(registry.rollback("shop.py", 3).rollback("shop.py")) == {"price": 1200}
+
+
+def test_a_history_of_format_1_opens(tmp_path):
+    texts = []
+    for value in (1, 2, 3):
+        write(tmp_path, value)
+        texts.append((tmp_path / "shop.py").read_text(encoding="utf-8"))
+    saved = {"format": 1, "files": {"shop.py": {"versions": texts, "live": 2}}}
+    (tmp_path / ".registry.json").write_text(json.dumps(saved), encoding="utf-8")
+    registry = Registry(tmp_path)
+    assert (values(registry), registry.versions("shop.py")) == ({"price": 2}, texts)
+    assert values(registry.rollback("shop.py")) == {"price": 1}
+
+
+def test_processes_that_change_one_registry_lose_nothing(tmp_path):
+    code = """
+import os, pathlib, sys
+from skillkit.registry import Registry
+name, registry = sys.argv[1], Registry(".")
+for value in range(10):
+    source = f"from skillkit import skill\\n@skill(kind='read')\\ndef {name}() -> int:"
+    pathlib.Path(f"_{name}").write_text(f"{source}\\n 'Give the {name} price.'\\n return {value}")
+    os.replace(f"_{name}", f"{name}.py")
+    registry.reload()
+"""
+    names = ["tea", "rice", "salt"]
+    others = [subprocess.Popen([sys.executable, "-c", code, name], cwd=tmp_path) for name in names]
+    assert [other.wait() for other in others] == [0] * 3
+    assert [len(Registry(tmp_path).versions(f"{name}.py")) for name in names] == [10] * 3
+
+
+def test_an_edit_withdraws_an_approval_that_waits(tmp_path):
+    write(tmp_path, options="approval=True")
+    registry = Registry(tmp_path)
+    agent = Agent(registry, scripted(calls(("price", {})), "ok"))
+    run = agent.run("?")
+    write(tmp_path, 2, options="approval=True")
+    registry.reload()
+    assert (agent.resume(run).calls[0].check, run.calls[0].attempts) == ("approval", 0)

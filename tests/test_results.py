@@ -103,3 +103,16 @@ def test_a_declared_result_is_checked_and_never_converted(declared, good, bad):
         with pytest.raises(CallError, match="result must") as caught:
             check_result(made, result)
         assert caught.value.check == "result"
+
+
+def test_linked_records_are_written_once_and_shared_ones_each_time():
+    people = [{"id": n} for n in range(30)]
+    for person in people:
+        person["friends"] = [other for other in people if other is not person]
+    assert to_text(people[0]).count('"id"') == 30
+    doubled = [1]
+    for _ in range(60):
+        doubled = [doubled, doubled]
+    assert "<shown above>" in to_text(doubled)
+    rows = [{"home": home} for home in [{"city": "Wuhan"}] * 200_000]
+    assert to_text(rows) == json.dumps(rows)

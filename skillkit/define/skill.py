@@ -6,8 +6,9 @@ import inspect
 import json
 import pkgutil
 import sys
+import threading
 from collections.abc import Callable
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cached_property, partial
 from types import CodeType, MethodType
@@ -32,6 +33,8 @@ Function = Callable[..., Any]
 TIMEOUTS = {"read": 8.0, "write": 15.0}
 # While a composite skill runs, its calls to other skills go through this.
 CHECKED_CALL: ContextVar[Function | None] = ContextVar("checked_call", default=None)
+# The guarded parts of running composites. A new thread forgets CHECKED_CALL, and their guards.
+GUARDED_PARTS: list["Skill"] = []
 
 
 @dataclass(eq=False, repr=False)
@@ -189,6 +192,15 @@ class Skill:
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         if checked_call := CHECKED_CALL.get():
             return checked_call(self, args, kwargs)
+        is_bare_thread = (
+            not copy_context() and threading.current_thread() != threading.main_thread()
+        )
+        if is_bare_thread and self in GUARDED_PARTS:
+            raise CallError(
+                f"{self.name} can't be checked in this thread. A composite must start its threads "
+                "with contextvars.copy_context().run, or with asyncio.to_thread.",
+                check="permission",
+            )
         return self.function(*args, **kwargs)
 
     def __get__(self, instance: Any, owner: Any = None) -> "Skill":

@@ -9,7 +9,7 @@ from typing import Any
 from skillkit.errors import CallError, as_call_error
 from skillkit.record import Call
 from skillkit.state import Job, RunState
-from skillkit.workers import Task, finish_writes, log, track_write
+from skillkit.workers import Task, finish_writes, log
 
 UNKNOWN = " (outcome unknown: it may have been done, so don't repeat it)"
 # The call that this thread works for. A composite skill checks its parts against that run.
@@ -50,9 +50,7 @@ def _run_once(job: Job, state: RunState) -> Any:
     pool = state.pool if call.name in state.skills else None
     context = copy_context()
     context.run(CURRENT.set, (call, state))
-    task = context.run(Task, invoke, pool, state.event_loop)
-    if call.is_write:
-        track_write(task, call)
+    task = context.run(Task, invoke, pool, state.event_loop, call if call.is_write else None)
     try:
         ended = task.wait(skill.timeout, state.stop)
     except KeyboardInterrupt:

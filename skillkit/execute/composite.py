@@ -10,7 +10,7 @@ from skillkit.check.guards import check_permission
 from skillkit.check.pipeline import check
 from skillkit.check.validation import check_result
 from skillkit.define.caller import Caller
-from skillkit.define.skill import CHECKED_CALL, Function, Skill, skill
+from skillkit.define.skill import CHECKED_CALL, GUARDED_PARTS, Function, Skill, skill
 from skillkit.errors import CallError, DefinitionError, as_call_error
 from skillkit.execute.attempts import CURRENT, final_failure
 from skillkit.record import Call, Json, Round, Run
@@ -99,6 +99,10 @@ class Steps:
     @contextmanager
     def watching(self) -> Iterator[None]:
         """Check each call to a part. A failure after a write must not invite a second one."""
+        guarded = [
+            part for part in self.parts.values() if part.allow or part.rules or part.requires
+        ]
+        GUARDED_PARTS.extend(guarded)
         try:
             with _calls_through(self.call):
                 yield
@@ -112,6 +116,9 @@ class Steps:
             if written and not failure.maybe_done:
                 failure.maybe_done, failure.ended = True, not failure.transient
             raise
+        finally:
+            for part in guarded:
+                GUARDED_PARTS.remove(part)
 
 
 @contextmanager

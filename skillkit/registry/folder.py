@@ -1,5 +1,6 @@
 """A folder of skills that can change while agents use it."""
 
+import hashlib
 import logging
 import threading
 from collections.abc import Collection, Iterator, Mapping
@@ -9,12 +10,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from skillkit.choose.lint import lint
 from skillkit.define.caller import as_names
 from skillkit.define.files import load_skills, read_text
 from skillkit.define.skill import Skill
 from skillkit.errors import DefinitionError
-from skillkit.registry import review
-from skillkit.registry.history import History, read_histories, write_histories
+from skillkit.registry.versions import History, locked, read_histories, write_histories
 
 SUFFIXES = (".py", ".json", ".jsonc", ".yaml", ".yml")
 log = logging.getLogger("skillkit.registry")
@@ -105,16 +106,21 @@ class Registry:
         return list(self._histories[file].versions)
 
     def rollback(self, file: str, version: int | None = None) -> Self:
-        """Go back one version, or to any by its number, until the file is next edited."""
+        """Go back to what was live before, or to any version, until the file is next edited."""
         with self._change():
-            texts = self.versions(file)
-            number = self._histories[file].live - 1 if version is None else version
+            texts, history = self.versions(file), self._histories[file]
+            if version is None and not history.earlier:
+                raise DefinitionError(
+                    f"Nothing was live before this version of {file}. "
+                    f"Choose one by its number, from 1 to {len(texts)}."
+                )
+            number = history.earlier[-1] if version is None else version
             if not 1 <= number <= len(texts):
                 raise DefinitionError(f"{file} has versions 1 to {len(texts)}, and no {number}.")
             if not (self.folder / file).exists():
                 raise DefinitionError(f"{file} was removed. Write it again from versions().")
             self._go_live(file, self._load(file, texts[number - 1]))
-            self._histories[file].live = number
+            history.go_to(number)
         return self
 
     def __repr__(self) -> str:
@@ -131,7 +137,9 @@ class Registry:
     @contextmanager
     def _change(self) -> Iterator[None]:
         """Agents see a change all at once, and only when it has been saved."""
-        with self._lock:
+        if not self.folder.is_dir():
+            raise DefinitionError(f"{self.folder} is not a folder.")
+        with self._lock, locked(self._path):
             self._histories = read_histories(self._path)  # another process may have changed it
             saved = deepcopy(self._histories)
             yield
@@ -142,8 +150,6 @@ class Registry:
             ]
 
     def _files(self) -> list[str]:
-        if not self.folder.is_dir():
-            raise DefinitionError(f"{self.folder} is not a folder.")
         paths = (
             p for p in self.folder.iterdir() if p.suffix.lower() in SUFFIXES and p != self._path
         )
@@ -172,7 +178,7 @@ class Registry:
 
     def _review(self, file: str, before: dict[str, Skill]) -> list[str]:
         skills = self._waiting[file].skills
-        reasons = [*self._errors(file, skills), *review.concerns(skills, before, self.permissions)]
+        reasons = [*self._errors(file, skills), *_concerns(skills, before, self.permissions)]
         if not reasons:
             self._accept(file)
         return reasons
@@ -180,8 +186,9 @@ class Registry:
     def _accept(self, file: str) -> None:
         self._go_live(file, self._waiting[file])
         history = self._histories.setdefault(file, History())
-        history.versions.append(self._waiting.pop(file).text)
-        history.live = len(history.versions)
+        if history.is_news(text := self._waiting.pop(file).text):  # or another process was first
+            history.versions.append(text)
+        history.go_to(len(history.versions))
 
     def _go_live(self, file: str, version: Version) -> None:
         if errors := self._errors(file, version.skills):
@@ -199,13 +206,18 @@ class Registry:
         clashes = [
             f"{name} is already in {other}." for name, other in owners.items() if other != file
         ]
-        return [*review.errors(skills), *clashes]
+        return [*_flaws(skills), *clashes]
 
     def _load(self, file: str, text: str) -> Version:
         try:
-            return Version(text, load_skills(self.folder / file, text))
+            skills = load_skills(self.folder / file, text)
         except DefinitionError as error:  # the file is named already, wherever this is shown
             raise DefinitionError(str(error).removeprefix(f"{self.folder / file}: ")) from error
+        if skipped := getattr(skills, "skipped", None):  # half of a file must not go live
+            raise DefinitionError(" ".join(skipped.values()))
+        for skill in skills:  # any edit withdraws the approvals that still wait
+            skill.version = skill.version or hashlib.sha256(text.encode()).hexdigest()[:16]
+        return Version(text, skills)
 
 
 @dataclass
@@ -218,3 +230,42 @@ class Scenario:
     def __iter__(self) -> Iterator[Skill]:
         wanted = set(as_names(self.registry.sets[self.name]))
         return (skill for skill in self.registry if {skill.name, skill.domain} & wanted)
+
+
+# The review that a file's skills pass before they go live.
+
+
+def _flaws(skills: list[Skill]) -> Iterator[str]:
+    """What can't work as written."""
+    yield from (str(finding) for finding in lint(skills) if finding.severity == "error")
+    for skill in skills:
+        if not skill.implemented:
+            yield f"{skill.name} has no http section, so there is nothing to run."
+
+
+def _concerns(
+    skills: list[Skill], live: Mapping[str, Skill], permissions: Collection[str] | None
+) -> Iterator[str]:
+    """What a person should agree to first. `live` has the skills that these would replace."""
+    for skill in skills:
+        if skill.kind == "write" and not (skill.permission or skill.allow or skill.approval):
+            yield f'Anyone could write with {skill.name}. Give it a permission, or kind="read".'
+        if permissions is not None and skill.permission and skill.permission not in permissions:
+            yield f"{skill.name} needs {skill.permission!r}, which is not a known permission."
+        if (old := live.get(skill.name)) and (lost := list(_guards_lost(old, skill))):
+            yield f"{skill.name} no longer has its {' or its '.join(lost)}."
+
+
+def _guards_lost(old: Skill, new: Skill) -> Iterator[str]:
+    if old.permission and new.permission != old.permission:
+        yield f"permission {old.permission!r}"
+    if old.allow and not new.allow:
+        yield "data permission"
+    if (old.approval and not new.approval) or (old.approval is True and callable(new.approval)):
+        yield "approval"
+    if old.rules and not new.rules:
+        yield "rules"
+    if old.kind == "write" and new.kind == "read":
+        yield 'kind="write"'
+    if not set(old.sensitive) <= set(new.sensitive):
+        yield "sensitive fields"

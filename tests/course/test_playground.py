@@ -14,7 +14,7 @@ from skillkit.cli.lab import copy_course
 from skillkit.define.files import load_skills
 from skillkit.evaluation import evaluate, load_cases
 from skillkit.examples import EXAMPLES
-from skillkit.notebooks import execute_recorded
+from skillkit.recording.kernel import execute_recorded
 from skillkit.testing import calls, respond, scripted
 from skillkit.views.html import Html
 from skillkit.widgets.chat import Chat

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from skillkit.cli.lab import copy_course
-from skillkit.notebooks import execute
+from skillkit.recording.kernel import execute
 from tests.course.other_models import eager, talker
 from tests.course.saved import LESSONS, WITH_CODE, Saved, output_text
 

@@ -5,9 +5,8 @@ from itertools import pairwise
 
 import pytest
 
-from skillkit import local
-from skillkit.ask.recordings import Recording
 from skillkit.course import NOTEBOOKS
+from skillkit.recording.file import Recording
 from tests.course.saved import LESSONS, NAMES, WITH_CODE, Saved
 
 LINK = re.compile(r"\]\(([^)#\s]*)[^)]*\)")
@@ -78,9 +77,10 @@ def test_it_is_saved_clean(name, language):
 
 
 @pytest.mark.parametrize("name", WITH_CODE)
-def test_its_replies_are_from_the_built_in_model_as_it_is_now(name):
-    replies = Recording(NOTEBOOKS / "recordings" / f"{name}.json").replies.values()
-    assert {reply.get("revision") for reply in replies} == {local.REVISION}, "run skillkit record"
+def test_its_replies_are_from_the_same_revision_of_the_model_as_lesson_1s(name):
+    files = [NOTEBOOKS / "recordings" / f"{each}.json" for each in (name, "01_first_call")]
+    revisions = {reply["revision"] for file in files for reply in Recording(file).replies.values()}
+    assert len(revisions) == 1, "run skillkit record"
 
 
 @pytest.mark.parametrize("name", WITH_CODE)

@@ -6,7 +6,7 @@ import ipywidgets as widgets
 
 from skillkit.ask.model import Model
 from skillkit.ask.modes import MODES
-from skillkit.ask.providers import PROVIDERS
+from skillkit.providers import PROVIDERS
 from skillkit.views.language import tr
 
 
