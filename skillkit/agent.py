@@ -87,7 +87,7 @@ class Agent:
         self.model = Model(model) if model is None or isinstance(model, str) else model
         self.mode, self.instructions, self.max_rounds = mode, instructions, max_rounds
         self.plans = [plan] if isinstance(plan, Plan) else list(plan or ())
-        self.context, self.executor, self.guards = context, executor, guards
+        self.router, self.context, self.executor, self.guards = router, context, executor, guards
         self.observers, self.hand_over = observers, hand_over
         self.store: Store = IN_MEMORY if store is None else SqliteStore(store)
         self._toolset = Toolset(skills, router)

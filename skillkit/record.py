@@ -155,8 +155,9 @@ class Run:
 
     def redactor(self) -> Redactor:
         """A redactor that knows this conversation's secrets. It reads each part only once."""
-        redactor, known = vars(self).get("_redaction") or (Redactor(self.sensitive), set())
-        if redactor.sensitive != set(self.sensitive):
+        redactor: Redactor
+        redactor, known = vars(self).get("_redaction", (None, None))
+        if known is None or redactor.sensitive != set(self.sensitive):
             redactor, known = Redactor(self.sensitive), set()
         redactor.learn_settings()
         if not known:

@@ -217,7 +217,9 @@ def _call_data(call: Call) -> Json:
 
 def _run_from(data: Json, rounds: list[Json]) -> Run:
     run = Run(**data)
-    run.rounds = [Round(**each | {"calls": [*map(_call_from, each["calls"])]}) for each in rounds]
+    for saved in rounds:
+        calls = [_call_from(call) for call in saved.pop("calls")]
+        run.rounds.append(Round(**saved, calls=calls))
     run.pending = [call for call in run.calls if call.id in data["pending"]]
     run.caller, run.sensitive = data["caller"] and Caller(*data["caller"]), tuple(run.sensitive)
     return run

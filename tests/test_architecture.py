@@ -3,12 +3,14 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import skillkit
 
 PACKAGE = Path(skillkit.__file__).parent
 CORE = ["errors", "serialize", "redact", "record", "env", "atomic", "legacy", "providers"]
+CORE += ["jsonl"]
 CORE += ["workers", "define", "choose", "read", "recording", "ask", "respond", "store", "state"]
 CORE += ["check", "execute", "loop", "agent"]
 # The one door out of the core, opened only on demand.
@@ -48,3 +50,20 @@ def test_importing_loads_nothing_heavy():
     code = "import sys; from skillkit import *; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"openai", "ipywidgets", "numpy", "jsonschema"} & set(loaded)
+
+
+def test_no_imports_form_a_circle():
+    def module(path):
+        parts = path.relative_to(PACKAGE.parent).with_suffix("").parts
+        return ".".join(parts).removesuffix(".__init__")
+
+    files = {module(path): path for path in PACKAGE.rglob("*.py")}
+    needs = {name: set() for name in files}
+    for name, path in files.items():
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.module in files:
+                wanted = (f"{node.module}.{alias.name}" for alias in node.names)
+                needs[name] |= {each if each in files else node.module for each in wanted}
+        if name.startswith("skillkit.ask"):  # the door, which is opened only on demand
+            needs[name] = {each for each in needs[name] if not each.startswith("skillkit.local")}
+    assert len(list(TopologicalSorter(needs).static_order())) == len(files)

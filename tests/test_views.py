@@ -14,7 +14,7 @@ from skillkit import Agent, Call, DefinitionError, Run
 from skillkit.examples import EXAMPLES
 from skillkit.record import Round, Status
 from skillkit.testing import calls, scripted
-from skillkit.views import charts, diagrams, html, language, wire
+from skillkit.views import charts, diagrams, html, language, timeline
 from skillkit.views.timeline import as_html, as_text
 from skillkit.views.waterfall import waterfall
 
@@ -99,12 +99,12 @@ def test_a_huge_run_has_a_bounded_picture_that_keeps_its_end():
 
 def test_a_short_request_is_shown_whole_as_valid_json():
     first, second = shop_run().rounds
-    assert json.loads(wire.request_text(second.request, first.request)) == second.request
+    assert json.loads(timeline.request_text(second.request, first.request)) == second.request
 
 
 def test_a_long_request_shows_what_is_new():
     before = {"messages": [{"content": "x" * 3000}] * 9}
-    shown = wire.request_text({"messages": [*before["messages"], {"content": "new"}]}, before)
+    shown = timeline.request_text({"messages": [*before["messages"], {"content": "new"}]}, before)
     assert json.loads(shown)["messages"] == ["… 9 as in the request before", {"content": "new"}]
 
 

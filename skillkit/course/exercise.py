@@ -6,8 +6,8 @@ from textwrap import dedent
 from typing import Any
 
 from skillkit.views import html
+from skillkit.views.formatting import clip
 from skillkit.views.language import tr
-from skillkit.views.text import clip
 
 Check = Callable[..., None]
 LONGEST_FEEDBACK = 1_000

@@ -7,7 +7,7 @@ from skillkit.course.exercise import exercise, expect
 from skillkit.define.skill import Skill
 from skillkit.examples import calculator, get_inventory
 from skillkit.record import Json
-from skillkit.views.text import as_json
+from skillkit.views.formatting import as_json
 
 MOUSE: Json = {"function_name": "get_inventory", "parameters": {"product_id": "A0045"}}
 CABLE: Json = {"function_name": "get_inventory", "parameters": {"product_id": "B0012"}}

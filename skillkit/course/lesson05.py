@@ -8,7 +8,7 @@ from skillkit.errors import DefinitionError
 from skillkit.examples import calculator
 from skillkit.execute.executor import execute
 from skillkit.record import Call, Json
-from skillkit.views.text import call_text
+from skillkit.views.formatting import call_text
 
 BOOKING: Json = {"day": "2026-05-12", "people": 4, "area": "outside"}
 

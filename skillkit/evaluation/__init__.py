@@ -1,9 +1,9 @@
 """Measure how often a model picks the right calls, without executing any."""
 
 from skillkit.evaluation.cases import EXAMPLE_CASES, Case, add_case, load_cases
-from skillkit.evaluation.finetuning import export_finetuning
-from skillkit.evaluation.report import Comparison, Report, compare
+from skillkit.evaluation.report import Comparison, Report, compare, export_finetuning
 from skillkit.evaluation.scoring import evaluate
+from skillkit.evaluation.stats import share
 
 __all__ = [
     "EXAMPLE_CASES",
@@ -15,4 +15,5 @@ __all__ = [
     "evaluate",
     "export_finetuning",
     "load_cases",
+    "share",
 ]

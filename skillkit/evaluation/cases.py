@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from skillkit.define.files import read_data
+from skillkit.define.documents import read_data
 from skillkit.errors import DefinitionError
-from skillkit.evaluation.jsonl import append_line
+from skillkit.jsonl import append_line
 from skillkit.record import Json, Run
 
 EXAMPLE_CASES = Path(__file__).with_name("example_cases.yaml")
@@ -92,7 +92,9 @@ def add_case(path: str | Path, run: Run) -> Case:
         raise DefinitionError("This run has no good call and no plain answer to save as a case.")
     asked = max(n for n, message in enumerate(run.messages) if message["role"] == "user")
     expected = [{"name": call.name, "arguments": call.arguments} for call in calls]
-    case = Case(run.question, expected, history=run.messages[:asked])
+    redactor = run.redactor()
+    question, history = redactor.text(run.question), redactor.data(run.messages[:asked])
+    case = Case(question, redactor.data(expected), history=history)
     append_line(Path(path), {k: v for k, v in vars(case).items() if v or k == "calls"})
     return case
 

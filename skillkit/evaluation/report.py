@@ -1,17 +1,24 @@
 """The metrics of an evaluation, and the paired comparison of two."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
+from pathlib import Path
 from typing import Any
 
 from skillkit.errors import DefinitionError
-from skillkit.evaluation import drawing
-from skillkit.evaluation.attempts import Attempt
 from skillkit.evaluation.cases import Case
-from skillkit.evaluation.drawing import NO_CALL
-from skillkit.evaluation.stats import Estimate, gain, share
+from skillkit.evaluation.drawing import Table, as_bundle, as_text
+from skillkit.evaluation.progress import Attempt, as_example
+from skillkit.evaluation.stats import Estimate, gain, margin, share
+from skillkit.jsonl import append_line
+from skillkit.record import Json, Run
+from skillkit.views.formatting import call_text, clip
 from skillkit.views.language import tr
+
+NO_CALL = "(no call)"
+CHART_SIZE = 12  # with more skills than this, the chart keeps the most confused ones
 
 
 @dataclass
@@ -96,10 +103,10 @@ class Report:
         return pairs
 
     def __repr__(self) -> str:
-        return drawing.as_text(drawing.report_tables(self))
+        return as_text(report_tables(self))
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return drawing.as_bundle(drawing.report_tables(self))
+        return as_bundle(report_tables(self))
 
 
 @dataclass(repr=False)
@@ -130,10 +137,10 @@ class Comparison:
         return tr("Exact match is worse, beyond chance.")
 
     def __repr__(self) -> str:
-        return drawing.as_text(drawing.comparison_tables(self))
+        return as_text(comparison_tables(self))
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return drawing.as_bundle(drawing.comparison_tables(self))
+        return as_bundle(comparison_tables(self))
 
 
 def compare(before: Report, after: Report) -> Comparison:
@@ -149,3 +156,119 @@ def compare(before: Report, after: Report) -> Comparison:
     if not old:
         raise DefinitionError("These reports have no scored case in common.")
     return Comparison(Report(before.name, old), Report(after.name, new))
+
+
+def export_finetuning(source: Report | Iterable[Run], path: str | Path) -> int:
+    """Append a report's exact matches, or runs that ended well, to a file. Returns how many.
+
+    Left out: a run with a refused or failed call, with a skill that has sensitive fields, or
+    with a secret anywhere in it.
+    """
+    if isinstance(source, Iterable):
+        examples = [as_example(run) for run in source]
+    else:
+        examples = [outcome.attempt.example for outcome in source.scored if outcome.exact]
+    good = list(filter(None, examples))
+    for example in good:
+        append_line(Path(path), example)
+    return len(good)
+
+
+# How reports and comparisons are laid out.
+
+
+def report_tables(report: Report) -> list[Table]:
+    title = tr("{name}: {count} cases", name=_name(report), count=len(report.scored))
+    metrics = [list(row) for row in _metrics(report).items()]
+    wrong = [[o.case.question, _calls(o.case.calls), _reply(o.attempt)] for o in report.failures]
+    unscored = [[o.case.question, str(o.attempt.failure)] for o in report.unscored]
+    return [
+        Table(title, [tr("Metric"), tr("Value (95% interval)")], metrics),
+        _confusion(report),
+        Table(tr("Failures"), [tr("Question"), tr("Expected"), tr("Got")], wrong, long=True),
+        Table(tr("Not scored"), [tr("Question"), tr("Error")], unscored, long=True),
+    ]
+
+
+def comparison_tables(comparison: Comparison) -> list[Table]:
+    before, after = comparison.before, comparison.after
+    old, new = _metrics(before), _metrics(after)
+    gains = {tr("Intent accuracy"): comparison.intent, tr("Exact match"): comparison.exact}
+    metrics = [
+        [name, old[name], new[name], str(gains.get(name, ""))] for name in old if name in new
+    ]
+    changed = [
+        [
+            a.case.question,
+            tr("right") if b.exact else tr("wrong"),
+            _reply(a.attempt),
+            _reply(b.attempt),
+        ]
+        for a, b in comparison.pairs
+        if a.exact != b.exact
+    ]
+    names = " → ".join(dict.fromkeys([_name(before), _name(after)]))
+    title = tr("{name}: {count} cases", name=names, count=len(before.scored))
+    sides = [tr("Before"), tr("After")]
+    return [
+        Table(
+            f"{title}\n{comparison.verdict}",
+            [tr("Metric"), *sides, tr("Change (95% interval)")],
+            metrics,
+        ),
+        Table(tr("Cases that changed"), [tr("Question"), tr("Now"), *sides], changed, long=True),
+    ]
+
+
+def _name(report: Report) -> str:
+    sources = sorted({outcome.attempt.source for outcome in report.scored} - {"live"})
+    return report.name + "".join(f" ({tr(source)})" for source in sources)
+
+
+def _metrics(report: Report) -> dict[str, str]:
+    metrics = {
+        tr("Intent accuracy"): str(report.intent),
+        tr("Argument validity"): str(report.validity),
+        tr("Exact match"): str(report.exact),
+    }
+    means: list[tuple[str, Sequence[float], str]] = [
+        (tr("Tokens per case"), report.tokens, "{:.0f}"),
+        (tr("Time per case"), report.seconds, "{:.2f} s"),
+    ]
+    for name, values, form in means:
+        if values:
+            figures = [sum(values) / len(values), *([margin(values)] if len(values) > 1 else [])]
+            metrics[name] = " ± ".join(map(form.format, figures))
+    return metrics
+
+
+def _confusion(report: Report) -> Table:
+    pairs = report.confusion
+    ranked = sorted(pairs, key=lambda pair: (pair[0] == pair[1], -pairs[pair], pair))
+    every = list(dict.fromkeys(name for pair in ranked for name in pair))
+    names = {
+        name: tr("(no call)") if name == NO_CALL else name for name in sorted(every[:CHART_SIZE])
+    }
+    rows = [[names[due], *(str(pairs[due, chosen]) for chosen in names)] for due in names]
+    title = tr("Skills expected (rows) and chosen (columns)")
+    if len(every) > CHART_SIZE:
+        title += tr(": the {shown} most confused of {count}", shown=CHART_SIZE, count=len(every))
+    return Table(title, ["", *names.values()], rows, chart=True)
+
+
+def _calls(calls: list[Json]) -> str:
+    lines = []
+    for call in calls:
+        name = call["name"]
+        text = (
+            clip(call_text(name, call["arguments"]), 500) if "arguments" in call else f"{name}(…)"
+        )
+        if "error" in call:
+            text = tr("{call} was refused: {why}", call=text, why=call["error"])
+        lines.append(text)
+    return "\n".join(lines) or tr("(no call)")
+
+
+def _reply(attempt: Attempt) -> str:
+    said = "" if attempt.calls or attempt.refused else f" {clip(attempt.text, 200)}"
+    return _calls(attempt.refused + attempt.calls) + said

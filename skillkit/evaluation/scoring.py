@@ -11,8 +11,8 @@ from skillkit.check.arguments import check_arguments
 from skillkit.define.caller import Caller
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError, DefinitionError
-from skillkit.evaluation.attempts import Attempt, collect, digest, fingerprint
 from skillkit.evaluation.cases import Case, as_case, load_cases
+from skillkit.evaluation.progress import Attempt, collect, digest, fingerprint
 from skillkit.evaluation.report import Outcome, Report
 from skillkit.record import Json
 
@@ -78,9 +78,7 @@ def _match(due: list[Json], proposed: list[Json], skills: Mapping[str, Skill]) -
     def fits(expected: Json, call: Json) -> bool:
         if expected["name"] != call["name"]:
             return False
-        properties = skills[call["name"]].parameters.get("properties", {})
-        # Leaving an argument out is the same as giving its default.
-        defaults = {k: p.get("default") if type(p) is dict else None for k, p in properties.items()}
+        defaults = skills[call["name"]].defaults  # leaving one out is the same as giving it
         return "arguments" not in expected or _same(
             defaults | expected["arguments"], defaults | call["arguments"]
         )

@@ -1,22 +1,21 @@
 """An append-only log of who called what: one JSON object to a line."""
 
-import errno
 import json
 import os
-import threading
 import warnings
 from datetime import UTC, datetime
-from io import FileIO
 from pathlib import Path
 from typing import Any
 
 from skillkit.errors import DefinitionError, SkillkitError
+from skillkit.jsonl import append_line
 from skillkit.record import Call, Json, Run
 from skillkit.redact import Redactor
 from skillkit.respond.results import clip
 from skillkit.serialize import to_data, to_text
 
 FORMAT = 1
+PRIVATE = 0o600
 
 
 class AuditLog:
@@ -27,9 +26,8 @@ class AuditLog:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).absolute()
-        self._lock = threading.Lock()
         try:  # fail now, and not in the middle of a run
-            self._open().close()
+            os.close(os.open(self.path, os.O_RDWR | os.O_CREAT, PRIVATE))
         except OSError as error:
             raise DefinitionError(f"Can't write the audit log {path}: {error.strerror}.") from None
 
@@ -43,9 +41,6 @@ class AuditLog:
         entry = _about(call, step, redactor) | {k: _short(v, redactor) for k, v in facts.items()}
         self._append(run, entry, durable=True)
 
-    def _open(self) -> FileIO:
-        return FileIO(self.path, "a+", opener=lambda path, flags: os.open(path, flags, 0o600))
-
     def _append(self, run: Run, entry: Json, durable: bool = False) -> None:
         now = datetime.now(UTC).isoformat(timespec="milliseconds")
         head = {
@@ -54,17 +49,8 @@ class AuditLog:
             "run": run.id,
             "caller": run.caller and run.caller.id,
         }
-        text = json.dumps(head | entry, ensure_ascii=False, default=str) + "\n"
-        line = text.encode("utf-8", "backslashreplace")
         try:
-            with self._lock, self._open() as file:
-                file.seek(max(file.tell() - 1, 0))
-                if file.read(1) not in (b"", b"\n"):
-                    line = b"\n" + line  # a crash tore the last line; don't let it spoil this one
-                if file.write(line) != len(line):
-                    raise OSError(errno.ENOSPC, "only a part of the line fitted")
-                if durable:
-                    os.fsync(file.fileno())
+            append_line(self.path, head | entry, durable=durable, mode=PRIVATE)
         except OSError as error:
             message = (
                 f"Can't write the audit log {self.path}: {error.strerror}. The run stops here."

@@ -26,13 +26,15 @@ class Tracing:
         attributes = {"gen_ai.agent.name": "skillkit", "skillkit.run.id": run.id}
         failure = "run_failed" if run.status == "failed" else None
         parent = self._span("invoke_agent", "skillkit", run, attributes, failure)
+        redact = run.redactor().text
         for round_ in run.rounds:
             failure = None if round_.response else "no_reply"
             model = round_.request.get("model", run.model)
             self._span("chat", model, round_, _chat(run, round_), failure, parent)
             for settled in (call for call in round_.calls if call.content is not None):
+                name = redact(settled.name)  # the model wrote it
                 self._span(
-                    "execute_tool", settled.name, settled, _tool(settled), settled.check, parent
+                    "execute_tool", name, settled, _tool(settled, name), settled.check, parent
                 )
 
     def _span(
@@ -71,9 +73,9 @@ def _chat(run: Run, round_: Round) -> Json:
     return {key: value for key, value in attributes.items() if value}
 
 
-def _tool(call: Call) -> Json:
+def _tool(call: Call, name: str) -> Json:
     return {
-        "gen_ai.tool.name": call.name,
+        "gen_ai.tool.name": name,
         "gen_ai.tool.call.id": call.id,
         "gen_ai.tool.type": "function",
     }

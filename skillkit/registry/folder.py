@@ -12,7 +12,9 @@ from typing import Self
 
 from skillkit.choose.lint import lint
 from skillkit.define.caller import as_names
-from skillkit.define.files import load_skills, read_text
+from skillkit.define.collection import Skills
+from skillkit.define.documents import read_text
+from skillkit.define.files import load_skills
 from skillkit.define.skill import Skill
 from skillkit.errors import DefinitionError
 from skillkit.registry.versions import History, locked, read_histories, write_histories
@@ -26,7 +28,7 @@ class Version:
     """One text of a file, and the skills that it defines."""
 
     text: str
-    skills: list[Skill]
+    skills: Skills
 
 
 class Registry:
@@ -78,7 +80,8 @@ class Registry:
             files, before = self._files(), {skill.name: skill for skill in self._skills}
             for gone in self._live.keys() - set(files):
                 self._withdraw(gone)
-            self._waiting = {}
+            while self._waiting:  # it never went live, so no run uses its MCP servers
+                self._waiting.popitem()[1].skills.close()
             held = {file: self._restore(file) for file in files}
             before |= {skill.name: skill for live in self._live.values() for skill in live.skills}
             held |= {file: self._read(file) or held[file] for file in files}
@@ -213,8 +216,11 @@ class Registry:
             skills = load_skills(self.folder / file, text)
         except DefinitionError as error:  # the file is named already, wherever this is shown
             raise DefinitionError(str(error).removeprefix(f"{self.folder / file}: ")) from error
-        if skipped := getattr(skills, "skipped", None):  # half of a file must not go live
-            raise DefinitionError(" ".join(skipped.values()))
+        if skills.skipped:  # half of a file must not go live
+            skills.close()
+            raise DefinitionError(
+                " ".join(f"{name}: {why}" for name, why in skills.skipped.items())
+            )
         for skill in skills:  # any edit withdraws the approvals that still wait
             skill.version = skill.version or hashlib.sha256(text.encode()).hexdigest()[:16]
         return Version(text, skills)

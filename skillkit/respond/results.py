@@ -1,7 +1,9 @@
 """What the model is told about a call: its result, a summary of a long one, or an error."""
 
+import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -10,8 +12,7 @@ from skillkit.choose.toolset import READ_RESULT
 from skillkit.define.skill import Skill, skill
 from skillkit.errors import CallError
 from skillkit.record import Call, Run
-from skillkit.serialize import Image, to_data
-from skillkit.serialize import to_text as to_text
+from skillkit.serialize import Image, to_text
 
 MAX_RESULT_TOKENS = 2000
 _CUT = f"Call {READ_RESULT} for any part of it.]"
@@ -38,7 +39,7 @@ def set_result(call: Call, source: Skill, run: Run) -> None:
     images: list[Image] = []
     text = to_text(call.result, images)
     call.images = list(dict.fromkeys(image.url for image in images))
-    failed = not source.whole and reports_failure(to_data(text))
+    failed = not source.whole and reports_failure(text)
     if failed:
         text = run.redactor().text(text)
     if source.whole or len(clip(text)) == len(text):
@@ -49,7 +50,9 @@ def set_result(call: Call, source: Skill, run: Run) -> None:
     except Exception as error:  # the skill has run, so its call must not look like a failure
         summary = f"(Its summary failed with {type(error).__name__}.) {text}"
     if failed:  # the summary may leave out the part that says so
-        summary = f"Error: {run.redactor().text(summary)}"
+        summary = run.redactor().text(
+            summary if ERROR_TEXT.match(summary[:200]) else f"Error: {summary}"
+        )
     call.content = (
         f"{clip(summary, MAX_RESULT_TOKENS // 2)}\n[The result was cut: this is a "
         f'summary. The whole has {len(text)} characters and the id "{call.id}". {_CUT}'
@@ -67,23 +70,29 @@ def set_error(call: Call, failure: CallError, run: Run) -> None:
     call.content = clip(to_text({"error": clip(call.error, 1000), **told}))
 
 
-def reports_failure(data: Any) -> bool:
+def reports_failure(result: Any, depth: int = 0) -> bool:
     """Whether a result says that it failed, as {"ok": false} and "Error: no such order" do."""
-    if isinstance(data, str):
-        return bool(ERROR_TEXT.match(data[:200]))
-    if isinstance(data, list):
-        return len(data) == 1 and isinstance(data[0], dict) and reports_failure(data[0])
-    return isinstance(data, dict) and any(_field_reports_failure(*pair) for pair in data.items())
+    if isinstance(result, str) and result.lstrip().startswith(("{", "[")):
+        with suppress(ValueError, RecursionError):
+            result = json.loads(result)
+    if isinstance(result, str):
+        return bool(ERROR_TEXT.match(result[:200]))
+    fields = result[0] if isinstance(result, list) and len(result) == 1 else result
+    if not isinstance(fields, dict) or depth > 3:
+        return False
+    return any(_field_reports_failure(name, value, depth) for name, value in fields.items())
 
 
-def _field_reports_failure(name: str, value: Any) -> bool:
+def _field_reports_failure(name: str, value: Any, depth: int) -> bool:
     if ERROR_FIELD.fullmatch(name):
         return bool(value) and value != "0"
     if SUCCESS_FIELD.fullmatch(name):
         return value in (False, None, "false", "False")
-    if STATUS_FIELD.fullmatch(name):
-        return value in range(400, 600) if isinstance(value, int) else reports_failure(value)
-    return name in WRAPPERS and reports_failure(value)
+    if STATUS_FIELD.fullmatch(name) and isinstance(value, int):
+        return 400 <= value < 600
+    return bool(STATUS_FIELD.fullmatch(name) or name in WRAPPERS) and reports_failure(
+        value, depth + 1
+    )
 
 
 def clip(text: str, tokens: int = MAX_RESULT_TOKENS) -> str:

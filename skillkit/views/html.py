@@ -5,12 +5,12 @@ inline because an untrusted notebook loses <style>, and the markup reads without
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape, unescape
 from typing import Any, Literal
 
+from skillkit.views.formatting import as_json, clip, visible
 from skillkit.views.language import tr
-from skillkit.views.text import as_json, clip, visible
 
 Tone = Literal["plain", "model", "good", "bad", "warn"]
 COLOURS: dict[Tone, str] = {
@@ -61,6 +61,11 @@ def tag(name: str, /, *parts: object, **attributes: str) -> Html:
         for key, value in attributes.items()
     )
     return Html(f"<{name}{written}>{join(*parts)}</{name}>")
+
+
+def redacted(markup: Html, redact: Callable[[str], str]) -> Html:
+    """The same markup, with `redact` applied to the text between its tags."""
+    return Html(re.sub(r"(?<=>)[^<]+", lambda text: join(redact(unescape(text[0]))), markup))
 
 
 def page(*parts: object) -> Html:

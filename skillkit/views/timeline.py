@@ -1,14 +1,14 @@
 """A run from its question to its answer, as HTML or as text. It shows no time and no run id."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from unicodedata import east_asian_width
 
-from skillkit.record import Call, Round, Run
+from skillkit.record import Call, Json, Round, Run
 from skillkit.redact import Redactor
-from skillkit.views import html, inside, wire
+from skillkit.views import html, inside
+from skillkit.views.formatting import as_json, call_text, clip, text_width, visible
 from skillkit.views.language import tr
-from skillkit.views.text import call_text, clip, visible
 
 MOST_STEPS = 200  # a longer run shows its start and its end
 GLANCE = 600  # characters of a call or a result that are shown without a click
@@ -16,6 +16,9 @@ MORE = 2_500  # and with one
 MOST_REQUESTS = 12
 MOST_IMAGES = 8
 INDENT = 10
+LONGEST_LINE = 4_000
+LONGEST_TEXT = 12_000
+IMAGE_BYTES = re.compile(r"(?<=;base64,)[\w+/=]{100,}")
 
 
 @dataclass
@@ -46,7 +49,7 @@ def as_text(run: Run) -> str:
     lines = []
     for step in steps(run):
         text = visible(clip(step.text, GLANCE) if step.is_data else step.text)
-        width = sum(2 if east_asian_width(letter) == "W" else 1 for letter in step.label)
+        width = text_width(step.label)
         # Later lines are indented, so that no result can pass itself off as another step.
         lines.append(step.label + " " * (INDENT - width) + text.replace("\n", "\n" + " " * INDENT))
     return "\n".join([*lines, visible(f"[{', '.join([*sources(run), *_facts(run)])}]")])
@@ -157,11 +160,55 @@ def footer(run: Run) -> html.Html:
     for number in numbers:
         round_ = run.rounds[number]
         before = run.rounds[number - 1].request if number else {}
-        sent = html.box(html.block(wire.request_text(round_.request, before, redact)))
-        received = html.box(html.block(wire.json_lines(round_.response, redact)), tone="model")
+        sent = html.box(html.block(request_text(round_.request, before, redact)))
+        received = html.box(html.block(json_lines(round_.response, redact)), tone="model")
         title = html.muted(tr("Request {number} and its reply", number=number + 1))
         parts.append(html.folded(title, sent, received))
         reviews = ((call.review.get("response") or {}).get("inside") for call in round_.calls)
         parts += [inside.as_html(each, redact) for each in (round_.inside, *reviews) if each]
     badges = (html.badge(source) for source in sources(run))
     return html.tag("div", *badges, html.muted(" · ".join(_facts(run))), *parts)
+
+
+def json_lines(body: Json, redact: Callable[[str], str] = str) -> str:
+    """A request or a reply as JSON of a bounded size, with one message or skill to a line."""
+    kept, size = [], 0
+    for line in _lines({key: value for key, value in body.items() if key != "inside"}):
+        kept.append(clip(redact(IMAGE_BYTES.sub("…", line)), LONGEST_LINE))
+        if (size := size + len(kept[-1])) > LONGEST_TEXT:
+            return "\n".join([*kept, tr("… (the rest is in run.rounds)")])
+    return "\n".join(kept)
+
+
+def request_text(request: Json, before: Json, redact: Callable[[str], str] = str) -> str:
+    """The whole request. A long one leaves out what it repeats from the request before."""
+    if len(whole := json_lines(request, redact)) <= LONGEST_TEXT // 2:
+        return whole
+    return json_lines(
+        {key: _new_part(value, before.get(key)) for key, value in request.items()}, redact
+    )
+
+
+def _new_part(now: object, before: object) -> object:
+    if (
+        isinstance(now, list)
+        and isinstance(before, list)
+        and before
+        and now[: len(before)] == before
+    ):
+        return [tr("… {count} as in the request before", count=len(before)), *now[len(before) :]]
+    return now
+
+
+def _lines(body: Json) -> Iterator[str]:
+    yield "{"
+    for place, (key, value) in enumerate(body.items(), 1):
+        comma = "," if place < len(body) else ""
+        if isinstance(value, list) and value:
+            yield f"  {as_json(key)}: ["
+            for number, item in enumerate(value, 1):
+                yield f"    {as_json(item)}{',' if number < len(value) else ''}"
+            yield f"  ]{comma}"
+        else:
+            yield f"  {as_json(key)}: {as_json(value)}{comma}"
+    yield "}"

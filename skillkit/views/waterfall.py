@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from skillkit.record import Run
 from skillkit.views import html
 from skillkit.views.charts import bar_row
+from skillkit.views.formatting import clip
 from skillkit.views.language import tr
-from skillkit.views.text import clip
 from skillkit.views.timeline import MOST_STEPS, sources
 
 Span = tuple[str, float, float, html.Tone]  # name, start, seconds, tone

@@ -1,1 +1,31 @@
-"""The lessons' widgets, one to a module. Each is a `Panel`."""
+"""The lessons' widgets, and the playground's chat. Each is a `panel.Panel`."""
+
+from skillkit.widgets.approval_desk import ApprovalDesk
+from skillkit.widgets.both_modes import BothModes
+from skillkit.widgets.chat import Chat
+from skillkit.widgets.checkpoints import Checkpoints
+from skillkit.widgets.definition_editor import DefinitionEditor
+from skillkit.widgets.description_trial import DescriptionTrial
+from skillkit.widgets.matched_arguments import MatchedArguments
+from skillkit.widgets.registry_desk import RegistryDesk
+from skillkit.widgets.reply_reader import ReplyReader
+from skillkit.widgets.route_map import RouteMap
+from skillkit.widgets.stepper import Stepper
+from skillkit.widgets.trimmer import Trimmer
+from skillkit.widgets.with_and_without import WithAndWithout
+
+__all__ = [
+    "ApprovalDesk",
+    "BothModes",
+    "Chat",
+    "Checkpoints",
+    "DefinitionEditor",
+    "DescriptionTrial",
+    "MatchedArguments",
+    "RegistryDesk",
+    "ReplyReader",
+    "RouteMap",
+    "Stepper",
+    "Trimmer",
+    "WithAndWithout",
+]

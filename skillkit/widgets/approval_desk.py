@@ -1,6 +1,7 @@
 """Lesson 10's widget: a run pauses, and a person's button lets the call through or not."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import ipywidgets as widgets
 
@@ -8,8 +9,8 @@ from skillkit.agent import Agent
 from skillkit.define.caller import Caller
 from skillkit.record import Run
 from skillkit.views import html
+from skillkit.views.formatting import as_json, call_text
 from skillkit.views.language import tr
-from skillkit.views.text import as_json, call_text
 from skillkit.widgets.panel import Panel
 
 
@@ -22,7 +23,6 @@ class ApprovalDesk(Panel):
         super().__init__(tr("The approval desk"))
         self.agent, self.ledger = agent, ledger
         self.callers = {caller.id: caller for caller in callers}
-        self.run: Run | None = None
         self.undecided: Run | None = None
         self.question = self.line(tr("Question"), question, on_enter=self.ask)
         self.caller = widgets.Dropdown(options=list(self.callers), description=tr("Caller"))
@@ -46,11 +46,11 @@ class ApprovalDesk(Panel):
         """A click decides the call on the screen, and never one that comes after it."""
         run, self.undecided = self.undecided, None
         if run:
-            self.later(lambda: self.resume(run, approve))
+            self.later(partial(self.resume, run, approve, run.pending[0].id))
 
-    def resume(self, run: Run, approve: bool) -> None:
+    def resume(self, run: Run, approve: bool, call_id: str) -> None:
         try:
-            self.agent.resume(run, approve)
+            self.agent.resume(run, approve, call=call_id)
         finally:  # the model may fail after the money has gone
             self.draw()
 

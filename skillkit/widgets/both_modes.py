@@ -7,8 +7,8 @@ from skillkit.agent import Agent
 from skillkit.ask.model import Model
 from skillkit.record import Json, Run
 from skillkit.views import html, timeline
+from skillkit.views.formatting import as_json
 from skillkit.views.language import tr
-from skillkit.views.text import as_json
 from skillkit.widgets.panel import Panel
 
 

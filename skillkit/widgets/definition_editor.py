@@ -7,16 +7,16 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from skillkit.check.convert import choices, convert, types_of
+from skillkit.check.coercion import convert
 from skillkit.choose.lint import Finding, lint
-from skillkit.define.schema import flatten
+from skillkit.define.schema import choices, flatten, types_of
 from skillkit.define.skill import Skill
 from skillkit.errors import DefinitionError
 from skillkit.execute.executor import execute
 from skillkit.record import Call
 from skillkit.views import html, timeline
+from skillkit.views.formatting import as_json
 from skillkit.views.language import tr
-from skillkit.views.text import as_json
 from skillkit.widgets.panel import Panel, Screen
 
 

@@ -13,8 +13,8 @@ from skillkit.define.skill import as_skill, skill
 from skillkit.evaluation import Report, compare, evaluate
 from skillkit.evaluation.report import Outcome
 from skillkit.views import html
+from skillkit.views.formatting import call_text
 from skillkit.views.language import tr
-from skillkit.views.text import call_text
 from skillkit.widgets.panel import Panel
 
 

@@ -11,7 +11,6 @@ import ipywidgets as widgets
 from skillkit.record import Run
 from skillkit.views import html, timeline
 from skillkit.views.language import tr
-from skillkit.widgets.picture import picture
 
 Action = Callable[[], object]
 ENGINE_NEWS = logging.getLogger("skillkit.local")
@@ -31,6 +30,7 @@ STYLE = """<style>
 .skillkit-panel :focus-visible { outline: 2px solid #4285f4 !important; outline-offset: -1px; }
 .cell-output-ipywidget-background:has(.skillkit-panel) { background: transparent !important; }
 </style>"""
+CONTROL = f"border:1px solid {html.colour('plain', 0.5)};border-radius:4px;padding:2px 8px"
 
 
 class Screen(widgets.HTML):  # type: ignore[misc]
@@ -60,6 +60,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         super().__init__()
         self.add_class("skillkit-panel")
         self.title, self.screen, self.problem = title, Screen(), Screen()
+        self.run: Run | None = None  # set it if the panel shows a run's values by itself
         self._heading = widgets.HTML()
         self._waiting: deque[Action] = deque()
         self._worker: threading.Thread | None = None
@@ -166,4 +167,27 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         parts = map(picture, self.children[1:])
         frame = f"border:1px solid {html.colour('plain', 0.4)};border-radius:6px;padding:8px 12px"
         still = html.tag("div", html.tag("b", self.title), " ", note, *parts, style=frame)
+        if self.run:  # an approver sees a call whole, but a notebook is saved and shared
+            still = html.redacted(still, self.run.redactor().known_values)
         return {**super()._repr_mimebundle_(**options), **still._repr_mimebundle_()}
+
+
+def picture(widget: Any) -> html.Html:
+    """A widget as plain HTML, which a saved notebook keeps and nbval compares."""
+    if widget.layout.display == "none":
+        return html.Html()
+    if isinstance(widget, widgets.HTML):
+        return html.tag("div", html.Html(widget.value))
+    if isinstance(widget, widgets.Box):
+        row = "display:flex;flex-wrap:wrap;gap:6px;align-items:baseline;margin:4px 0"
+        style = row if isinstance(widget, widgets.HBox) else "margin:4px 0"
+        return html.tag("div", *map(picture, widget.children), style=style)
+    label = getattr(widget, "description", "")
+    if isinstance(widget, widgets.Button):
+        return html.badge(label)
+    if isinstance(widget, widgets.Checkbox | widgets.ToggleButton):
+        return html.tag("span", "☑ " if widget.value else "☐ ", label, " ")
+    if isinstance(widget, widgets.Textarea):
+        return html.tag("div", label, html.tag("div", html.block(widget.value), style=CONTROL))
+    value = widget.label if hasattr(widget, "options") else getattr(widget, "value", "")
+    return html.tag("span", label, " ", html.tag("span", value, style=CONTROL), " ")

@@ -1,6 +1,6 @@
 """Lesson 12's widget: edit a file in a registry, and see which version callers get."""
 
-from skillkit.define.files import read_text
+from skillkit.define.documents import read_text
 from skillkit.execute.executor import execute
 from skillkit.record import Call
 from skillkit.registry import Registry

@@ -10,8 +10,8 @@ from skillkit.errors import ModelError
 from skillkit.read.reply import read_reply
 from skillkit.record import Json, Round, Run
 from skillkit.views import html, timeline
+from skillkit.views.formatting import as_json, clip
 from skillkit.views.language import tr
-from skillkit.views.text import as_json, clip
 from skillkit.widgets.panel import Panel
 
 

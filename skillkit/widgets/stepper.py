@@ -5,8 +5,8 @@ import ipywidgets as widgets
 from skillkit.agent import Agent
 from skillkit.record import Json
 from skillkit.views import html, timeline
+from skillkit.views.formatting import clip
 from skillkit.views.language import tr
-from skillkit.views.text import clip
 from skillkit.widgets.panel import Panel
 
 TONES: dict[str, html.Tone] = {"assistant": "model", "tool": "good"}
@@ -36,7 +36,7 @@ class Stepper(Panel):
     def ask(self) -> None:
         if not (question := self.typed(self.question)):
             return
-        run = self.agent.run(question)
+        run = self.run = self.agent.run(question)
         self.place.value = 1
         self.messages, self.source = run.messages, timeline.footer(run)
         self.place.max = len(run.messages)

@@ -7,8 +7,8 @@ import ipywidgets as widgets
 from skillkit.record import Json
 from skillkit.respond.context import Context, size
 from skillkit.views import html
+from skillkit.views.formatting import clip
 from skillkit.views.language import tr
-from skillkit.views.text import clip
 from skillkit.widgets.panel import Panel
 
 Trim = Callable[[list[Json], int], list[Json]]

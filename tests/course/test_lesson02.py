@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from skillkit.course.service import serve
 from skillkit.widgets.definition_editor import DefinitionEditor
-from skillkit.widgets.picture import picture
+from skillkit.widgets.panel import picture
 from tests.course.saved import Saved
 
 lesson = Saved("02_defining_a_skill")

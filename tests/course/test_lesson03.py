@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from skillkit.testing import scripted
-from skillkit.widgets.picture import picture
+from skillkit.widgets.panel import picture
 from skillkit.widgets.reply_reader import ReplyReader
 from tests.course.saved import Saved
 

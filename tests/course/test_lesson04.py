@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from skillkit.examples import get_inventory
 from skillkit.testing import calls, scripted
 from skillkit.widgets.both_modes import BothModes
-from skillkit.widgets.picture import picture
+from skillkit.widgets.panel import picture
 from tests.course.saved import Saved
 
 lesson = Saved("04_native_calling")

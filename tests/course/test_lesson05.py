@@ -10,9 +10,8 @@ from playwright.sync_api import expect
 from skillkit import Agent
 from skillkit.examples import calculator
 from skillkit.testing import calls, scripted
-from skillkit.widgets.matched_arguments import MatchedArguments
-from skillkit.widgets.matching import match
-from skillkit.widgets.picture import picture
+from skillkit.widgets.matched_arguments import MatchedArguments, match
+from skillkit.widgets.panel import picture
 from tests.course.saved import Saved
 
 lesson = Saved("05_parameter_extraction")

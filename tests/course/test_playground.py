@@ -18,7 +18,7 @@ from skillkit.recording.kernel import execute_recorded
 from skillkit.testing import calls, respond, scripted
 from skillkit.views.html import Html
 from skillkit.widgets.chat import Chat
-from skillkit.widgets.picture import picture
+from skillkit.widgets.panel import picture
 from tests.course.saved import Saved, output_text
 
 pytestmark = pytest.mark.usefixtures("env_file")
@@ -102,7 +102,7 @@ def test_a_turn_shows_its_steps_and_the_next_one_remembers_it():
 
 def test_the_switches_and_settings_shape_the_next_request():
     chat = Chat(EXAMPLES, "Hello", scripted("Hi"))
-    chat.shelf.switches["calculator"].value = False
+    chat.picker.switches["calculator"].value = False
     chat.settings.mode.value, chat.settings.instructions.value = "legacy", "Be brief."
     press(chat, "Ask again")
     assert [each["name"] for each in last_request(chat)["functions"]] == ["get_inventory"]
@@ -275,7 +275,7 @@ def test_the_latest_skill_of_a_name_counts_and_keeps_its_switch(tmp_path):
     assert greeting(chat) == "Hello Ann"
     chat.add(greet)
     assert greeting(chat) == "From a cell"
-    chat.shelf.switches["greet"].value = False
+    chat.picker.switches["greet"].value = False
     chat.add(greet)
     assert chat.agent.skills == []
 
@@ -285,8 +285,8 @@ def test_a_missing_file_is_started_with_working_skills():
     chat.add_file("my_skills.py")
     current_time, roll_die = load_skills("my_skills.py")
     assert re.search(r"\d\d:\d\d", current_time()) and roll_die(2) in (1, 2)
-    assert list(chat.shelf.switches) == ["current_time", "roll_die"]
-    assert not chat.shelf.notes.value
+    assert list(chat.picker.switches) == ["current_time", "roll_die"]
+    assert not chat.picker.notes.value
 
 
 @pytest.mark.parametrize("content", [GREET.format("你好"), "half written ("])

@@ -3,6 +3,7 @@ Mode: 模式
 Model name: 模型名称
 Instructions: 系统指令
 "Optional, such as: Answer in one sentence.": 可不填，例如：请用一句中文回答。
+"Skipped {name}: {reason}": "已跳过 {name}：{reason}"
 Skills: 技能
 Type here, and press Enter: 在这里输入，按回车发送
 Stop: 停止

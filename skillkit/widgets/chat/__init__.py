@@ -1,4 +1,4 @@
-"""The playground's chat: the panel, its settings, its shelf of skills, and one turn."""
+"""The playground's chat: the panel, its controls, and one turn."""
 
 from skillkit.widgets.chat.chat import Chat
 

@@ -19,10 +19,9 @@ from skillkit.evaluation.cases import add_case
 from skillkit.record import Call, Event, Json, Run
 from skillkit.respond.context import Context
 from skillkit.views import html
+from skillkit.views.formatting import call_text
 from skillkit.views.language import tr
-from skillkit.views.text import call_text
-from skillkit.widgets.chat.settings import Settings
-from skillkit.widgets.chat.shelf import Shelf
+from skillkit.widgets.chat.controls import Settings, SkillPicker
 from skillkit.widgets.chat.turn import Turn
 from skillkit.widgets.panel import Panel, Screen
 
@@ -55,7 +54,7 @@ class Chat(Panel):
     ) -> None:
         super().__init__(tr("Chat"))
         self.caller, self.cases = caller, Path(cases).absolute()
-        self.settings, self.shelf = Settings(model or Model(), instructions), Shelf()
+        self.settings, self.picker = Settings(model or Model(), instructions), SkillPicker()
         self.turns = widgets.VBox(layout={"flex": "1 0 auto", "padding": "0 6px"})
         self.approval = widgets.VBox(layout={"flex": "0 0 auto"})
         self.message = self.line(tr("Message"), "", on_enter=self.send)
@@ -75,13 +74,13 @@ class Chat(Panel):
         )
         self.arrange(
             self.settings,
-            self.shelf,
+            self.picker,
             middle,
             [self.message, send, self.button(tr("Stop"), self.stop, at_once=True)],
             [
                 self.button(tr("Ask again"), self.ask_again),
                 self.button(tr("Save as an eval case"), self.save_case),
-                self.button(tr("Reload files"), self.shelf.reload),
+                self.button(tr("Reload files"), self.picker.reload),
                 self.button(tr("New chat"), self.clear),
             ],
             self.screen,
@@ -94,8 +93,8 @@ class Chat(Panel):
 
     def add(self, *skills: Callable[..., Any]) -> None:
         """Add skills, or replace those of the same names. The conversation goes on."""
-        self.shelf.from_cells |= {each.name: each for each in map(as_skill, skills)}
-        self.shelf.draw()
+        self.picker.from_cells |= {each.name: each for each in map(as_skill, skills)}
+        self.picker.draw()
 
     def add_file(self, path: str | Path) -> None:
         """Use a file's skills, and follow its changes. A missing .py file is started for you."""
@@ -104,16 +103,16 @@ class Chat(Panel):
             starter = files("skillkit.examples").joinpath("starter.py").read_bytes()
             with suppress(FileExistsError), path.open("xb") as file:  # "x" never overwrites
                 file.write(starter)
-        self.shelf.from_files.setdefault(path, [])
-        self.shelf.reload()
+        self.picker.from_files.setdefault(path, [])
+        self.picker.reload()
 
     @property
     def agent(self) -> Agent:
         """An agent with the model, mode, instructions and skills that are chosen now."""
-        self.shelf.reload()
+        self.picker.reload()
         chosen = self.settings
         model, mode, instructions = chosen.model(), chosen.mode.value, chosen.instructions.value
-        return Agent(self.shelf.switched_on(), model, mode, instructions, context=Context())
+        return Agent(self.picker.switched_on(), model, mode, instructions, context=Context())
 
     @property
     def runs(self) -> list[Run]:

@@ -86,12 +86,14 @@ class Turn(Screen):
         self.run = run  # known early, so that a stop or a failure can't lose what was executed
 
     def draw(self, seconds: float = 0) -> None:
-        shown = [_bubble(self.question, "plain", "margin-left:auto")]
+        redactor = self.run.redactor() if self.run else None
+        redact = redactor.text if redactor else str
+        shown = [_bubble(redact(self.question), "plain", "margin-left:auto")]
         for part in self.parts:
             if isinstance(part, Call):
-                shown += map(timeline.draw_step, timeline.call_steps(part))
+                shown += map(timeline.draw_step, timeline.call_steps(part, redactor))
             elif part.strip():
-                shown.append(_bubble(part.strip(), "model", "margin-right:auto"))
+                shown.append(_bubble(redact(part.strip()), "model", "margin-right:auto"))
         self.show(*shown, *([self._waiting(seconds)] if self.busy else self._ending()))
 
     def _waiting(self, seconds: float) -> html.Html:

@@ -1,20 +1,25 @@
-"""The chat's skills, from cells and from files, each with a switch."""
+"""The controls above the chat: the choice of skills, and of model, mode and instructions."""
 
 from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
 
+from skillkit.ask.model import Model
+from skillkit.ask.modes import MODES
 from skillkit.choose.lint import lint
 from skillkit.define.files import load_skills
 from skillkit.define.skill import Skill
 from skillkit.errors import DefinitionError
+from skillkit.providers import PROVIDERS
 from skillkit.views import html
 from skillkit.views.language import tr
 from skillkit.widgets.panel import Screen
 
 
-class Shelf(widgets.VBox):  # type: ignore[misc]
+class SkillPicker(widgets.VBox):  # type: ignore[misc]
+    """The skills from cells and from files, each with a checkbox."""
+
     def __init__(self) -> None:
         self.from_cells: dict[str, Skill] = {}
         self.from_files: dict[Path, list[Skill]] = {}
@@ -60,7 +65,14 @@ class Shelf(widgets.VBox):  # type: ignore[misc]
                 self.switches[name] = widgets.Checkbox(True, description=name, indent=False)
             self.switches[name].tooltip = skill.description
         self.row.children = [self._label, *(self.switches[name] for name in skills)]
-        self.notes.show(*map(_warning, self._broken.values()), *_advice(list(skills.values())))
+        skipped = [
+            html.box(tr("Skipped {name}: {reason}", name=name, reason=reason), tone="warn")
+            for loaded in self.from_files.values()
+            for name, reason in getattr(loaded, "skipped", {}).items()
+        ]
+        self.notes.show(
+            *map(_warning, self._broken.values()), *skipped, *_advice(list(skills.values()))
+        )
 
 
 def _warning(error: str) -> html.Html:
@@ -73,3 +85,43 @@ def _advice(skills: list[Skill]) -> list[html.Html]:
         return []
     title = html.muted(tr("Advice on the definitions ({count})", count=len(findings)))
     return [html.folded(title, *(html.box(each, tone="warn") for each in findings))]
+
+
+class Settings(widgets.VBox):  # type: ignore[misc]
+    """`first` heads the list of models, before the built-in one and the providers."""
+
+    def __init__(self, first: Model, instructions: str) -> None:
+        self.first = first
+        wide = {"flex": "1 1 160px", "width": "auto"}
+        names = list(dict.fromkeys([first.label, "local", *PROVIDERS]))
+        self.provider = widgets.Dropdown(
+            options=names, description=tr("Model"), layout={"width": "auto", "min_width": "220px"}
+        )
+        beside = {"margin": "2px 2px 2px 16px"}
+        self.name = widgets.Text(
+            description=tr("Model name"), layout=wide | beside | {"display": "none"}
+        )
+        self.mode = widgets.Dropdown(
+            options=list(MODES), description=tr("Mode"), layout={"width": "180px"} | beside
+        )
+        self.instructions = widgets.Text(
+            instructions,
+            description=tr("Instructions"),
+            placeholder=tr("Optional, such as: Answer in one sentence."),
+            layout=wide,
+        )
+        self.provider.style.description_width = self.instructions.style.description_width = "80px"
+        self.provider.observe(self._offer_name, "value")
+        rows = [self.provider, self.name, self.mode], [self.instructions]
+        super().__init__([widgets.HBox(row) for row in rows])
+
+    def model(self) -> Model:
+        """Made anew each time, so that a key just added to .env counts."""
+        if self.provider.index == 0:
+            return self.first
+        return Model(f"{self.provider.value}:{self.name.value.strip()}".removesuffix(":"))
+
+    def _offer_name(self, change: Any) -> None:
+        preset = PROVIDERS.get(change.new) if change.new != self.first.label else None
+        self.name.value, self.name.placeholder = "", preset.model if preset else ""
+        self.name.layout.display = None if preset else "none"

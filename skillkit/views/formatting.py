@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from typing import Any
+from unicodedata import east_asian_width
 
 from skillkit.views.language import tr
 
@@ -31,3 +32,8 @@ def call_text(name: str, arguments: Mapping[str, Any]) -> str:
     """A call as one would write it: add(a=1, b=2)."""
     inside = ", ".join(f"{key}={as_json(value)}" for key, value in arguments.items())
     return f"{name}({inside})"
+
+
+def text_width(text: str) -> int:
+    """Columns on a screen. A Chinese character takes two."""
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)

@@ -1,0 +1,139 @@
+"""Ask a model many questions: show progress, keep each reply, and resume after an interruption."""
+
+import hashlib
+import json
+import sys
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from skillkit import local
+from skillkit.agent import Agent
+from skillkit.errors import DefinitionError, ModelError
+from skillkit.jsonl import append_line
+from skillkit.record import Json, Run
+
+FORMAT = 1
+MARK = "skillkit_progress"
+GIVE_UP_AFTER = 3  # server failures in a row
+
+
+@dataclass
+class Attempt:
+    """What a model made of one question. It is kept unscored, so that it can be scored again."""
+
+    # The valid calls that would run, and those that a check refused on the way.
+    calls: list[Json] = field(default_factory=list)
+    refused: list[Json] = field(default_factory=list)
+    text: str = ""
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    # None for a recorded or scripted reply, whose time says nothing about a model.
+    seconds: float | None = None
+    source: str = "live"
+    example: Json | None = field(default=None, repr=False)
+    # Set when there is no reply to score.
+    failure: str | None = None
+
+    @classmethod
+    def of(cls, run: Run) -> "Attempt":
+        scripted = any(round_.scripted for round_ in run.rounds)
+        recorded = any(round_.recorded for round_ in run.rounds)
+        return cls(
+            calls=[{"name": call.name, "arguments": call.arguments} for call in run.pending],
+            refused=[
+                {"name": call.name, "arguments": call.arguments, "error": call.error}
+                for call in run.calls
+                if call.error
+            ],
+            text=run.answer,
+            prompt_tokens=sum(round_.tokens("prompt") for round_ in run.rounds),
+            completion_tokens=sum(round_.tokens("completion") for round_ in run.rounds),
+            seconds=None if scripted or recorded else run.seconds,
+            source="scripted" if scripted else "recorded" if recorded else "live",
+            example=as_example(run),
+        )
+
+
+def as_example(run: Run) -> Json | None:
+    """The run's last request as it was sent, with its reply; None if it shouldn't be learnt."""
+    if not run.rounds or run.status not in ("answered", "proposed"):
+        return None
+    if any(call.error or call.sensitive for call in run.calls):
+        return None
+    request, reply = run.rounds[-1].request, run.messages[-1]
+    if run.mode != "native" and run.pending:  # the calls, in the form that this mode asks for
+        reply = run.rounds[-1].response["choices"][0]["message"]
+    kept = ("role", "content", "tool_calls", "function_call")
+    reply = {key: reply[key] for key in kept if reply.get(key)}
+    offered: Json = {key: request[key] for key in ("tools", "functions") if key in request}
+    messages = [*request["messages"], reply]
+    text = json.dumps(messages, ensure_ascii=False)
+    return {"messages": messages, **offered} if run.redactor().text(text) == text else None
+
+
+def digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:32]
+
+
+def fingerprint(agent: Agent) -> str:
+    """Changes with whatever changes the replies, so that a stale one is never resumed."""
+    model = agent.model
+    settings = [model.label, model.endpoint.url, model.prepare({"messages": []}), local.REVISION]
+    skills = [(skill.definition, skill.domain, skill.keywords) for skill in agent.skills]
+    routing = [agent.router, getattr(agent.router, "_options", None)]  # a Router has options
+    loop = [agent.mode, agent.instructions, agent.max_rounds, agent.plans, routing]
+    return digest(settings, skills, loop if agent.guards is None else [*loop, agent.guards])
+
+
+def collect(
+    jobs: Mapping[str, Callable[[], Attempt]],
+    progress: str | Path | None = None,
+    *,
+    minutes: float | None = None,
+) -> dict[str, Attempt]:
+    """Do each job that the progress file doesn't hold yet, and start none after `minutes`."""
+    saved = _read(Path(progress)) if progress else {}
+    attempts = {
+        key: saved.get(key, Attempt(failure="Not asked yet.", source="waiting")) for key in jobs
+    }
+    # Earlier failures go last, so that a few that always fail can't hold up the rest.
+    waiting = sorted((key for key in jobs if attempts[key].failure), key=saved.__contains__)
+    started, failures, shown = time.monotonic(), 0, False
+    for count, key in enumerate(waiting, len(jobs) - len(waiting) + 1):
+        if minutes is not None and time.monotonic() - started >= minutes * 60:
+            break
+        try:
+            attempts[key], failures = jobs[key](), 0
+        except ModelError as error:
+            attempts[key], failures = Attempt(failure=str(error)), failures + 1
+        if progress:
+            append_line(Path(progress), {MARK: FORMAT, "key": key, "attempt": vars(attempts[key])})
+        if attempts[key].source == "live":  # a replay is instant, and must print the same each time
+            shown = True
+            print(f"\rAsked {count} of {len(jobs)}", end="", file=sys.stderr, flush=True)
+        if failures == GIVE_UP_AFTER:
+            break
+    if shown:
+        print(file=sys.stderr)
+    if failures and all(attempt.failure for attempt in attempts.values()):
+        raise ModelError(attempts[waiting[0]].failure)
+    return attempts
+
+
+def _read(path: Path) -> dict[str, Attempt]:
+    saved = {}
+    start = f'{{"{MARK}": '.encode()
+    for line in path.read_bytes().splitlines() if path.exists() else []:
+        if not start.startswith(line[: len(start)]):
+            raise DefinitionError(f"{path} is not a progress file. Choose another name for one.")
+        try:
+            row = json.loads(line)
+        except ValueError:
+            continue  # a line that an interruption cut short; its case is asked again
+        if row[MARK] > FORMAT:
+            raise DefinitionError(f"{path} was written by a newer skillkit. Upgrade to resume it.")
+        saved[row["key"]] = Attempt(**row["attempt"])
+    return saved
