@@ -4,6 +4,7 @@ import os
 import threading
 from http.server import ThreadingHTTPServer
 
+import httpx2
 import pytest
 
 from skillkit.recording import file as recordings
@@ -15,7 +16,8 @@ def server():
     """Set `.reply` to a function from a request to a text, a message or a whole response."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.headers, server.connections = [], [], set()
-        server.reply = lambda request: "done"
+        server.reply, server.paths = (lambda request: "done"), []
+        server.get = lambda path: httpx2.Response(404, text="Not found")
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server

@@ -19,11 +19,18 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(body)
+        self.server.paths.append(self.path)
         self.server.headers.append(self.headers)
         self.server.connections.add(self.client_address)
         reply = self.server.reply(body)
         if not isinstance(reply, httpx2.Response):
             reply = respond(body, reply, len(self.server.requests))
+        self.answer(reply)
+
+    def do_GET(self):
+        self.answer(self.server.get(self.path))
+
+    def answer(self, reply):
         with suppress(OSError):  # the client may hang up
             self.send_response(reply.status_code)
             for name, value in reply.headers.items():

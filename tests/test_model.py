@@ -1,6 +1,7 @@
 """Sending requests, and what is said when a scripted server fails."""
 
 import gzip
+import os
 import threading
 import traceback
 from concurrent.futures import ThreadPoolExecutor
@@ -63,6 +64,24 @@ FAILURES = [
     (error(500, "tools param requires --jinja flag"), 'mode="prompt"'),
     (error(400, '"auto" tool choice requires --enable-auto-tool-choice'), 'mode="prompt"'),
     (error(400, "tool_choice 'specified' is incompatible with thinking"), "Leave tool_choice"),
+    (
+        httpx2.Response(
+            200,
+            json={
+                "choices": None,
+                "base_resp": {"status_code": 1008, "status_msg": "insufficient balance"},
+            },
+        ),
+        "out of credit",
+    ),
+    (
+        httpx2.Response(200, json={"Response": {"Error": {"Message": "Quite odd"}}}),
+        r"Quite odd\)\.$",
+    ),
+    (httpx2.Response(200, json={"error_code": 17, "error_msg": "Quite odd"}), r"Quite odd\)\.$"),
+    (httpx2.Response(400, json={"error": "Bad Request", "message": "Quite odd"}), "Quite odd"),
+    (error(400, "Provider returned error", metadata={"raw": "Quite odd"}), "Quite odd"),
+    (error(400, "Function tools are not supported here: use /v1/responses"), 'api="responses"'),
     (error(200, "Upstream is busy", code=429), "rate limit"),
     (httpx2.Response(200, json={"choices": [{"finish_reason": "error"}]}), "Try again"),
 ]
@@ -124,6 +143,19 @@ def test_an_error_inside_a_stream(server):
         next(chunks)
 
 
+@pytest.mark.parametrize(
+    "chunk",
+    [
+        '{"base_resp": {"status_code": 1027, "status_msg": "Quite odd"}}',
+        '{"code": "DataInspectionFailed", "message": "Quite odd"}',
+    ],
+)
+def test_an_error_in_a_chunk_with_no_error_key(chunk, server):
+    server.reply = lambda request: sse(f"data: {chunk}")
+    with pytest.raises(ModelError, match="Quite odd"):
+        list(Model("m", base_url=server.url).stream(ASK))
+
+
 def test_a_stream_that_breaks_off(server):
     broken = sse('data: {"choices": []}')
     broken.headers.update({"content-length": "9999", "connection": "close"})
@@ -164,6 +196,33 @@ def test_a_proxy_is_used_for_other_machines_alone(monkeypatch):
     assert proxy_for("http://models.example/v1") == "http://localhost:1"
     for host in "localhost:8080", "127.0.0.2", "[::1]:8080":
         assert proxy_for(f"http://{host}/v1") is None
+
+
+def test_a_proxy_can_be_named_in_the_env_file(monkeypatch, env_file):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    env_file.write_text("HTTPS_PROXY=localhost:1\nno_proxy=inner.example")
+    assert proxy_for("https://models.example/v1") == "http://localhost:1"
+    assert proxy_for("https://a.inner.example/v1") is proxy_for("http://models.example") is None
+
+
+def test_an_azure_url_keeps_its_api_version(server, env_file):
+    url = f"{server.url}/deployments/d/chat/completions?api-version=2025-01-01"
+    env_file.write_text(f"SKILLKIT_MODEL=d\nSKILLKIT_BASE_URL={url}\nSKILLKIT_API_KEY={KEY}")
+    ask(Model())
+    Model().client.chat.completions.create(model="d", **ASK)
+    assert server.paths == ["/v1/deployments/d/chat/completions?api-version=2025-01-01"] * 2
+    assert server.headers[0]["api-key"] == KEY
+
+
+def test_a_call_that_groq_refuses_in_the_last_round_ends_the_run_at_its_limit(server):
+    def pay() -> None:
+        """Pay."""
+
+    refusal = error(400, "Failed", code="tool_use_failed", failed_generation='{"name": "pay"}')
+    server.reply = lambda request: calls(("pay", {})) if "tools" in request else refusal
+    run = Agent([pay], Model("m", base_url=server.url), max_rounds=1).run("Pay.")
+    assert (run.status, run.calls[-1].name, run.calls[-1].attempts) == ("round_limit", "pay", 0)
 
 
 @pytest.mark.parametrize("stream", [False, True])

@@ -3,10 +3,13 @@
 import copy
 import re
 
+import httpx2
 import pytest
 
+from skillkit import Agent, Skill
 from skillkit.ask.model import Model
 from skillkit.errors import ModelError
+from skillkit.testing import calls
 from tests.loopback import ask
 
 pytestmark = pytest.mark.usefixtures("env_file")
@@ -131,3 +134,97 @@ def test_what_a_provider_demands_is_added_to_another_models_calls(sent):
 def test_usage_is_asked_of_streams_where_that_is_allowed():
     assert Model("openai").prepare({"stream": True})["stream_options"] == {"include_usage": True}
     assert "stream_options" not in Model("glm", stream_options={}).prepare({"stream": True})
+
+
+def test_reasoning_models_get_the_newer_name_of_the_token_limit(sent):
+    assert sent("openai", "gpt-5.4-mini", max_tokens=9)["max_completion_tokens"] == 9
+    assert "max_tokens" not in sent("openai", "o4-mini", max_tokens=9)
+    assert sent("openai", "gpt-4.1", max_tokens=9)["max_tokens"] == 9
+
+
+def test_open_qwen3_models_think_only_in_a_stream():
+    assert Model("qwen:qwen3-235b-a22b").prepare({})["enable_thinking"] is False
+    assert "enable_thinking" not in Model("qwen:qwen3-8b").prepare({"stream": True})
+    assert "enable_thinking" not in Model("qwen").prepare({})
+
+
+def test_deepseek_gets_reasoning_on_every_assistant_turn(sent):
+    messages = sent("deepseek", messages=history(), tools=TOOLS)["messages"]
+    assert [m.get("reasoning_content") for m in messages] == [None, "", None, None, ""]
+
+
+@pytest.mark.parametrize("preset", ["", "anthropic", "kimi", "mistral"])
+@pytest.mark.parametrize("blank", ["", " \n", None, []])
+def test_a_blank_assistant_turn_is_left_out(preset, blank, sent):
+    user = {"role": "user", "content": "Hi"}
+    messages = [user, {"role": "assistant", "content": blank}, user]
+    assert sent(preset, messages=messages)["messages"] == [user, user]
+
+
+def test_blank_text_beside_a_call_or_in_a_result_is_not_sent_where_it_is_refused(sent):
+    messages = history(content=" ")
+    messages[2]["content"] = ""
+    _, asked, result, *_ = sent("anthropic", messages=messages)["messages"]
+    assert (asked["content"], result["content"]) == (None, "(empty)")
+
+
+@pytest.mark.parametrize(("preset", "name"), [("mistral", "m"), ("vllm", "mistralai/Devstral")])
+def test_mistral_gets_an_assistant_turn_between_a_result_and_the_user(preset, name, sent):
+    messages = [*history()[:-1], {"role": "user", "content": "Stop."}]
+    roles = [message["role"] for message in sent(preset, name, messages=messages)["messages"]]
+    assert roles == ["user", "assistant", "tool", "tool", "assistant", "user"]
+    assert len(sent("openai", messages=messages)["messages"]) == len(messages)
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_name_that_starts_with_a_digit_goes_there_and_back(stream, server):
+    def named(name):
+        return Skill.from_dict({"name": name, "description": "Check."}, lambda: name)
+
+    def reply(request):
+        assert all(name[0].isalpha() for name in re.findall(r"'name': '(.*?)'", str(request)))
+        return calls(("fn_2fa", {})) if len(request["messages"]) == 1 else "Done."
+
+    server.reply, model = reply, Model("m", base_url=server.url, provider="kimi")
+    agent = Agent([named("2fa")], model)
+    run = list(agent.stream("Go."))[-1] if stream else agent.run("Go.", tool_choice="2fa")
+    assert (run.calls[0].result, run.answer) == ("2fa", "Done.")
+    with pytest.raises(ModelError, match="Rename one"):
+        Agent([named("2fa"), named("fn_2fa")], model).run("Go.")
+
+
+PAGES = [{"role": "user", "content": "word " * 4000}]  # about 5,000 tokens
+
+
+def test_ollama_is_asked_for_its_window_and_never_gets_more(server):
+    model, window = Model("m", base_url=server.url, provider="ollama"), 4096
+    server.get = lambda path: httpx2.Response(
+        200, json={"models": [{"name": "m:latest", "context_length": window}]}
+    )
+    assert 2500 < model.room_for_messages({"messages": PAGES}) < 4096
+    with pytest.raises(ModelError, match=r"holds 4,096.*OLLAMA_CONTEXT_LENGTH"):
+        ask(model, messages=PAGES)
+    assert not server.requests
+    window = 32768
+    assert model.room_for_messages({"messages": PAGES}) is None
+    assert ask(model, messages=PAGES)["choices"]
+
+
+def test_ollama_loads_the_model_to_tell_its_window(server):
+    loaded = [{"name": "m", "context_length": 32768}]
+    server.get = lambda path: httpx2.Response(200, json={"models": loaded * len(server.paths)})
+    ask(Model("m", base_url=server.url, provider="ollama"), messages=PAGES)
+    assert server.paths == ["/api/generate", "/v1/chat/completions"]
+
+
+def test_a_window_can_be_given_and_other_servers_have_none(server):
+    assert ask(Model("m", base_url=server.url), messages=PAGES)
+    assert ask(
+        Model("m", base_url=server.url, provider="ollama", context_window=9000), messages=PAGES
+    )
+    for model in (
+        Model("m", base_url=server.url, context_window=999),
+        Model("m", base_url=server.url, provider="ollama"),
+    ):
+        with pytest.raises(ModelError, match="would cut it"):
+            ask(model, messages=PAGES)

@@ -102,8 +102,34 @@ TYPED = {
     "harmony": lambda a: (
         f"<|channel|>commentary to=functions.book <|constrain|>json<|message|>{dump(a)}<|call|>"
     ),
+    "bare harmony": lambda a: f"assistantcommentary to=functions.book json{dump(a)}",
+    "cohere": lambda a: (
+        '<|START_ACTION|>[{"tool_call_id": "0", '
+        + whole(a, "tool_name", "parameters")[1:]
+        + "]<|END_ACTION|>"
+    ),
+    "phi": lambda a: f"functools[{whole(a)}]",
+    "phi tokens": lambda a: f"<|tool_calls|>[{whole(a)}]<|/tool_calls|>",
+    "internlm": lambda a: f"<|action_start|><|plugin|>\n{whole(a, key='parameters')}<|action_end|>",
+    "apertus": lambda a: f"<|tools_prefix|>[{dump({'book': a})}]<|tools_suffix|>",
+    "solar": lambda a: (
+        "<|tool_calls|><|tool_call:begin|>a1<|tool_call:name|>book"
+        f"<|tool_call:args|>{dump(a)}<|tool_call:end|>"
+    ),
+    "longcat": lambda a: f"<longcat_tool_call>{whole(a)}</longcat_tool_call>",
+    "react": lambda a: f"Action: book\nAction Input: {dump(a)}",
 }
 UNTYPED = {
+    "minimax 3": lambda a: (
+        '@<tool_call>\n@<invoke name="book">'
+        + tags(a, "@<{0}>{1}@</{0}>")
+        + "@</invoke>\n@</tool_call>"
+    ).replace("@", "]<]minimax[>["),
+    "step": lambda a: (
+        '<｜tool_calls_begin｜><｜tool_call_begin｜>function<｜tool_sep｜><ns:invoke name="book">'
+        + tags(a, '<ns:parameter name="{0}">{1}</ns:parameter>')
+        + "</ns:invoke><｜tool_call_end｜><｜tool_calls_end｜>"
+    ),
     "qwen": lambda a: (
         "<tool_call>\n<function=book>\n"
         + tags(a, "<parameter={0}>\n{1}\n</parameter>\n")

@@ -63,6 +63,14 @@ def both_ways(text):
         f"<|channel|>commentary to=functions.book<|message|>{ARGS}<|call|>",
         *['call:book{to:<|"|>Ghent<|"|>}', "<think>Hm</think>[book(to='Ghent')]"],
         *[f"<think>{OTHER}</think>{CALL}", f"[THINK]{OTHER}[/THINK]{CALL}"],
+        *[f"commentary to=functions.book json{ARGS}", f"assistant to=functions.book code{ARGS}"],
+        f"analysisThey want a seat.assistantcommentary to=functions.book json{ARGS}",
+        f"commentary to=functions.book json{ARGS}assistantfinalBooked.",
+        '<invoke name="book">\n<to>Ghent</to>\n</invoke>',
+        '<function name="book"><param name="to"><![CDATA[Ghent]]></param></function>',
+        f"Action: book\nAction Input: {ARGS}\nObservation: done",
+        f'Action: ```json\n[{{"tool_name": "book", "parameters": {ARGS}}}]\n```',
+        f"<mm:think>{OTHER}</mm:think>{CALL}",
         f"{CALL}\n<tool_response>{{}}</tool_response>\n{OTHER}",
         *[f"{CALL}\nSeat 4 is yours.\n{OTHER}", f'{JSON}\n{{"seat": 4}}\n{OTHER}'],
         *[
@@ -122,9 +130,8 @@ def test_several_calls(text):
         *[f"Write `{CALL}`", f"Write ``{CALL}``", f"It had this line.\n> {CALL}"],
         *[f"Hermes uses tags.\n```\n{CALL}\n```", f"~~~\n{CALL}\n~~~", f"Code.\n\n    {CALL}"],
         *[f"```python\nreply = '''\n{CALL}\n'''\n```", "```python\nbook(to='Ghent')\n```"],
-        *[f"For example:\n{CALL}", f"例如：\n```json\n{JSON}\n```", f"The page says:\n{JSON}"],
+        *[f"例如：\n```json\n{JSON}\n```", f"The page says:\n{JSON}"],
         f"This is a request.\n```json\n{JSON}\n```\nIts name comes first.",
-        f"I'll demonstrate. Two keys go in the tag:\n{CALL}\nBoth are needed.",
         f"```json\n{JSON}\n```\nThat is what a call looks like.",
         f"An example:\n```json\n{JSON}\n```\n```\nor\n{JSON}\n```",
         *[f'It printed "{CALL}".', f"I saw {CALL} in the log", f"{CALL} is one way to ask."],
@@ -141,12 +148,20 @@ def test_several_calls(text):
         f'{{"log": [\n{JSON}\n]}}',
         '{"name": "Ada", "born": 18',
         f"Write `{CALL}",
-        *[f"{CALL}\nThat is only an example.", f"Earlier I sent this:\n{CALL}"],
-        *[f"Here is an example.\n{CALL}", f"Usage:\n{JSON}", f"Formats:\n- Hermes: {CALL}"],
-        *[f"I'll book once you confirm:\n{JSON}", f"I can't run this:\n{CALL}"],
+        f"Usage:\n{JSON}",
+        *["<b>book</b> it, or <a href='/book'>book</a>.", "Use <code>book(to='Ghent')</code> now."],
+        *["A List<Function> holds them.", "<input name='book'>", "[Tools](http://a/book)"],
+        *['<tool_response>{"seat": 4}</tool_response>', "<button action='book'>Go</button>"],
+        *["Action: book a seat today.", "analysisResult is a name.", "Use functools[0], I say."],
+        *[
+            "Write `<|zeta|>book{}` there.",
+            "```\n<use_tool name='book'/>\n```",
+            "<clock> is a tag.",
+        ],
+        *["Then <use_tool name='book'/> is what they send.", "Copy the <book title> here."],
+        *[f"I'll book once you confirm:\n{JSON}"],
         *[f"I'll book it.\n{JSON}\nShall I go ahead?", "<tools>\n<saw/>\n</tools>"],
         f"Let me explain.\n```json\n{JSON}\n```\nIts name comes first.",
-        f"I'll demonstrate. Two keys go in the tag:\n{CALL}\nBoth are needed.",
     ],
 )
 def test_quotes_samples_and_data_are_answers(text):
@@ -180,6 +195,9 @@ def test_a_broken_call_is_neither_run_nor_shown(text):
         *["Hello.</tool_call>", "<tool_call>[]</tool_call>\nHello.", "Hello.<|end|>"],
         "<|channel|>analysis<|message|>Hm<|end|><|start|>assistant<|channel|>final<|message|>Hello.",
         f"Hello.\n<think>{CALL}",
+        "analysisThey greet me.assistantfinalHello.",
+        f"<|START_THINKING|>{CALL}<|END_THINKING|><|START_RESPONSE|>Hello.<|END_RESPONSE|>",
+        "<|think|>Hm<|end|><|begin|>assistant<|content|>Hello.<|end|>",
     ],
 )
 def test_thinking_and_stray_markers_are_not_part_of_an_answer(text):
@@ -191,7 +209,72 @@ def test_following_the_format_is_not_showing_it():
     assert [call.name for call in both_ways(f"按照上面的格式，查询如下：\n{CALL}").calls] == [
         "book"
     ]
-    assert both_ways(f"调用的格式如下：\n{CALL}").calls == []
+    assert runnable(both_ways(f"调用的格式如下：\n{CALL}")) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *[f"For example:\n{CALL}", f"Here is an example.\n{CALL}", f"I can't run this:\n{CALL}"],
+        *[f"{CALL}\nThat is only an example.", f"Earlier I sent this:\n{CALL}"],
+        *[f"The train could be full:\n{CALL}", f"The train could be full:\n{JSON}"],
+        *[f"Formats:\n- Hermes: {CALL}", f"你可以看看：\n{CALL}", f"It won't take long: {CALL}"],
+        f"I'll demonstrate. Two keys go in the tag:\n{CALL}\nBoth are needed.",
+        f"It could be full:\n{CALL}\nIt has room. Now I will look at the time.\n{OTHER}",
+        *[f"Let me check:\n```xml\n{CALL}\n```", f"Let me send {CALL} and see."],
+        *["Let me check.\nbook(to='Ghent')", f"<zeta>{JSON}</zeta>"],
+    ],
+)
+def test_a_doubted_call_is_refused_in_the_open(text):
+    reply = both_ways(text)
+    assert [(call.name, call.check) for call in reply.calls] == [("book", "read")]
+    assert "send it again" in reply.calls[0].error and "Ghent" not in reply.text
+
+
+def test_a_real_call_after_an_example_runs_alone():
+    reply = both_ways(f"For example:\n{OTHER}\nHere is yours.\n{CALL}")
+    assert (runnable(reply), len(reply.calls)) == ([BOOK], 1)
+
+
+def test_a_call_that_is_only_shown_is_noted():
+    assert read(f"The page says:\n{JSON}").notes == [
+        "The answer shows a call to book, which was not run."
+    ]
+    assert read('{"name": "Ada"}').notes == []
+
+
+@pytest.mark.parametrize("lead_in", ["", "One moment.\n", "好的。"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *[f"<|zeta_call|>{JSON}<|/zeta_call|>", f"<|begin_action|>book|{ARGS}<|end_action|>"],
+        *['<use_tool name="book"><to>Ghent</to></use_tool>', "<book><to>Ghent</to></book>"],
+        *["<tool_use>\n<name>book</name>\n<to>Ghent</to>\n</tool_use>", '<book to="Ghent"/>'],
+        *[f"[Calling tool: book({ARGS})]", '[TOOL_CALL]\n{tool => "book"}\n[/TOOL_CALL]'],
+        *[f"<|message_model|>book<|content_invoke_tool_json|>{ARGS}", "<clock></clock>"],
+        *[f"<api_call>\n{JSON}\n</api_call>", '<invoke tool="fly" to="Ghent"/>'],
+        *[
+            "<|zeta|>book to Ghent<|/zeta|>",
+            "<run name='book'/>",
+            "<tool_code>\nbook(to='Ghent')\n</tool_code>",
+        ],
+    ],
+)
+def test_a_call_in_an_unknown_format_is_refused_and_is_not_the_answer(lead_in, text):
+    reply = both_ways(lead_in + text)
+    assert ([call.check for call in reply.calls], reply.text) == (["read"], lead_in.strip())
+
+
+def test_minimax_elements_nest():
+    def element(key, inside):
+        return f"]<]minimax[>[<{key}>{inside}]<]minimax[>[</{key}>\n"
+
+    stops = element("item", element("at", "<b>Lier</b>")) + element("item", element("at", "Mol"))
+    body = element("via", stops) + element("item", " 007")
+    text = f']<]minimax[>[<invoke name="book">{body}]<]minimax[>[</invoke>'
+    via = [{"at": "<b>Lier</b>"}, {"at": "Mol"}]
+    assert runnable(both_ways(text)) == [("book", {"via": via, "item": " 007"})]
+    assert runnable(read('<invoke name="book">' + "<a>" * 5000)) == []
 
 
 def test_thinking_that_the_prompt_opened():

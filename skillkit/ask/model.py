@@ -11,7 +11,7 @@ from skillkit.ask.endpoint import Endpoint, Resolver
 from skillkit.errors import DefinitionError
 from skillkit.providers import PROVIDERS, preset_named
 from skillkit.read.http_reply import as_chunk, events, is_stream
-from skillkit.read.reply import NOTES
+from skillkit.read.reply import NOTE
 from skillkit.record import Json
 
 if TYPE_CHECKING:
@@ -118,7 +118,7 @@ class Model:
         else:
             note = f"{self.label} takes text only, so it did not see the images."
         with closing(self._send(images.left_out(body))) as replies:
-            yield from (reply | {NOTES: [note]} for reply in replies)
+            yield from (reply | {NOTE: note} for reply in replies)
 
     def _send(self, body: Json) -> Generator[Json, None, None]:
         """Yield the response, or its chunks if the request asks for a stream."""

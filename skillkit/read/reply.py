@@ -9,6 +9,7 @@ from typing import Any
 
 from skillkit.errors import ModelError
 from skillkit.read.calls import MAX_CALLS, make_call, refuse
+from skillkit.read.text import TextReader
 from skillkit.record import Call, Json, safe_name
 
 MAX_CHARACTERS = 1_000_000
@@ -18,7 +19,7 @@ FINISHED = ("", "stop", "tool_calls", "function_call", "tool_use", "end_turn", "
 REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_text")
 REASONING_BLOCKS = ("reasoning_details", "thinking_blocks")
 OUTPUT_ITEMS = "output_items"  # where a message keeps the Responses API's reasoning items
-NOTES = "skillkit_notes"  # where a response says what skillkit had to change in its request
+NOTE = "skillkit_note"  # where a response says what skillkit had to change in its request
 ECHO_FIELDS = (
     OUTPUT_ITEMS,
     *REASONING_FIELDS,
@@ -27,7 +28,9 @@ ECHO_FIELDS = (
 )
 # One argument's closing tag and the next one's opening tag, left by a server's failed parser.
 RUN_TOGETHER = re.compile(r"</(?:arg_value|parameter)>(?:\\n|\s)*+<(?:arg_key>|parameter[= ])")
-MARKUP = re.compile(r"[<\[{(｛◁]")  # a text with none of these is plain words
+MARKUP = re.compile(
+    r"[<\[{(｛◁]|assistantfinal|Action Input:"
+)  # a text with none of these is plain words
 
 
 @dataclass
@@ -55,25 +58,31 @@ def read_reply(response: Json, names: Collection[str], *, used_ids: Collection[s
     if reply.finish_reason.lower() not in FINISHED:
         refuse_unstarted(reply.calls)
 
-    reply.text, thought = text.strip(), ""
+    reply.text = text.strip()
     if MARKUP.search(text):
-        from skillkit.read.text import read_text  # its patterns are compiled on first use
-
-        reply.text, thought, written = read_text(text, names)
-        check_size(0, len(written))
-        if reply.finish_reason == "length" and reply.text and not thought:
-            refuse_drafts(written)
-        reply.calls = reply.calls or written  # a server that found calls may leave their text too
+        read_markup(reply, names)
     reply.text = reply.text or string(message.get("refusal"))
-    reply.reasoning = reasoning_of(message) or thinking or thought
+    reply.reasoning = reasoning_of(message) or thinking or reply.reasoning
     if not reply.text and not reply.calls:
         raise ModelError(why_empty(reply, response.get("error") or choice.get("error")))
     reply.calls = with_unique_ids(reply.calls, used_ids)
-    reply.notes += map(str, response.get(NOTES) or ())
+    reply.notes += [note for note in [response.get(NOTE)] if isinstance(note, str)]
     if reply.finish_reason.lower() not in FINISHED:
         what = "reply, which may have had more calls," if reply.calls else "answer"
         reply.notes.append(f"The {what} was cut off ({reply.finish_reason}).")
     return reply
+
+
+def read_markup(reply: Reply, names: Collection[str]) -> None:
+    """Move the thinking and the calls out of the reply's text."""
+    found = TextReader(reply.text, names)
+    reply.text, reply.reasoning = found.words, found.thinking
+    check_size(0, len(found.calls))
+    if reply.finish_reason == "length" and found.words and not found.thinking:
+        refuse_drafts(found.calls)
+    reply.calls = reply.calls or found.calls  # a server that found calls may leave their text too
+    if found.shown and not reply.calls:
+        reply.notes.append(f"The answer shows a call to {found.shown[0]}, which was not run.")
 
 
 def as_message(reply: Reply) -> Json:

@@ -84,6 +84,9 @@ class Cursor:
             if len(values) == 1 and not self.text.endswith(",)", 0, self.at):
                 raise Unreadable("one value in parentheses may or may not be a list")
             return values
+        return self.scalar()
+
+    def scalar(self) -> Any:
         if quote := self.take(QUOTE):
             return self.string(quote[0])
         if number := self.take(NUMBER):

@@ -7,12 +7,13 @@ from typing import Any
 from skillkit.read import formats
 from skillkit.read.calls import bare_name, make_call, refuse
 from skillkit.read.formats import ARGUMENT_KEYS, CLOSER, NAME_KEYS
-from skillkit.read.values import Cursor, CutOff, Unreadable, read_values, unique
-from skillkit.record import Call, Json
+from skillkit.read.values import MAX_DEPTH, Cursor, CutOff, Unreadable, read_values, unique
+from skillkit.record import Call
 
 TAGS = [(re.compile(opens), re.compile(closes)) for opens, closes in formats.ARGUMENT_TAGS.values()]
 KEYWORD = re.compile(r"(\w+)\s*[=:]")
 SELF_CLOSED = re.compile("/>")  # <invoke name="clock"/>
+CDATA = re.compile(r"<!\[CDATA\[((?:(?!\]\]>).)*+)\]\]>", re.S)
 PRINT = re.compile(r"print\(")  # Gemma's tool_code prints its call
 # One more key after the call's last brace: a brace came too early.
 SPILLED = re.compile(r"""[\s}]*+[,，]\s*["'“][^"'”\n]{1,128}["'”]\s*[:：]""")
@@ -34,7 +35,7 @@ def read_call(cursor: Cursor, names: Collection[str], family: str | None) -> lis
     name, source = named["name"] if named else "", family or "unmarked"
     try:
         if cursor.peek() in ("{", "｛"):
-            found = list(calls_in_json(cursor.value(), marked=bool(family)))
+            found = list(calls_in_json(cursor.value(), family))
         else:
             printed = family and cursor.take(PRINT)
             if not (head := cursor.take(formats.HEAD)):
@@ -42,7 +43,7 @@ def read_call(cursor: Cursor, names: Collection[str], family: str | None) -> lis
             name = head["name"]
             if not family and (bare_name(name, names) not in names or not cursor.peek()):
                 return []
-            found = [(name, read_body(cursor))]
+            found = [(name, read_body(cursor, in_element=head[0].rstrip().endswith('">')))]
             if printed and cursor.peek() == ")":
                 cursor.at += 1
         if SPILLED.match(text, cursor.at):
@@ -62,28 +63,36 @@ def read_call(cursor: Cursor, names: Collection[str], family: str | None) -> lis
     return calls if says_so or any(call.name in names for call in calls) else []
 
 
-def calls_in_json(value: Any, marked: bool) -> Iterator[tuple[str, Any]]:
+def calls_in_json(value: Any, family: str | None) -> Iterator[tuple[str, Any]]:
     """The name and arguments of each call in a JSON value, which must hold nothing else."""
     keys = [key for key in value if key not in formats.IDLE_KEYS] if isinstance(value, dict) else []
     match sorted(keys, key=lambda key: key not in NAME_KEYS):
         case [key] if key in formats.WRAPPER_KEYS and isinstance(value[key], dict | list):
             for inner in value[key] if isinstance(value[key], list) else [value[key]]:
-                yield from calls_in_json(inner, marked)
+                yield from calls_in_json(inner, family)
         case [name, arguments] if name in NAME_KEYS and arguments in ARGUMENT_KEYS:
             yield str(value[name]), value[arguments]
-        case [name] if name in NAME_KEYS and (marked or name == "function_name"):
+        case [name] if name in NAME_KEYS and (family or name == "function_name"):
             yield str(value[name]), None
+        case [name] if family == "apertus":  # {"book": {"seats": 2}}
+            yield name, value[name]
         case _:
             raise Unreadable('a call is an object with just the keys "name" and "arguments"')
 
 
-def read_body(cursor: Cursor) -> Any:
+def read_body(cursor: Cursor, in_element: bool) -> Any:
     """The arguments that follow a name."""
     if cursor.peek() in ("{", "｛"):
         return cursor.value()
     if cursor.peek() == "(":
         return unique(pair for _ in cursor.items(")") for pair in read_keywords(cursor))
-    return {} if cursor.take(SELF_CLOSED) else read_tags(cursor)
+    if cursor.take(SELF_CLOSED):
+        return {}
+    pairs = read_tags(cursor) or (read_elements(cursor) if in_element else [])
+    # Only a closer shows that no further argument was to come.
+    if not CLOSER.match(cursor.text, cursor.at):
+        raise cursor.expected("arguments or a closing tag")
+    return unique(pairs)
 
 
 def read_keywords(cursor: Cursor) -> list[tuple[str, Any]]:
@@ -94,18 +103,43 @@ def read_keywords(cursor: Cursor) -> list[tuple[str, Any]]:
     return [(keyword[1], cursor.value(depth=1))]
 
 
-def read_tags(cursor: Cursor) -> Json:
+def read_tags(cursor: Cursor) -> list[tuple[str, Any]]:
     """Arguments in tags. Untyped ones stay strings, until the skill's schema gives their types."""
     pairs = []
     for opening, closing in TAGS:
         while cursor.peek() and (tag := cursor.take(opening)):
             text = read_tag_value(cursor, opening, closing)
+            text = quoted[1] if (quoted := CDATA.fullmatch(text)) else text
             typed = read_values(Cursor(text)) if tag.groupdict().get("json") else []
             pairs.append((tag["key"], typed[0] if len(typed) == 1 else text))
-    # Only a closer shows that no further argument was to come.
-    if not CLOSER.match(cursor.text, cursor.at):
-        raise cursor.expected("arguments or a closing tag")
-    return unique(pairs)
+    return pairs
+
+
+def read_elements(cursor: Cursor, depth: int = 0) -> list[tuple[str, Any]]:
+    """Arguments as `<city>Oslo</city>`, with `<item>` around each value of a list."""
+    if depth > MAX_DEPTH:
+        raise Unreadable(f"it is nested more than {MAX_DEPTH} levels deep")
+    pairs: list[tuple[str, Any]] = []
+    while cursor.peek() and (tag := cursor.take(formats.ELEMENT)):
+        closing, start = f"{tag['mark']}</{tag['key']}>", cursor.at
+        value: Any
+        if (
+            cursor.peek()
+            and (inner := formats.ELEMENT.match(cursor.text, cursor.at))
+            and inner["mark"] == tag["mark"]
+        ):
+            parts = read_elements(cursor, depth + 1)
+            is_list = all(key == "item" for key, _ in parts)
+            value = [part for _, part in parts] if is_list else unique(parts)
+        else:
+            end = cursor.text.find(tag["mark"] or closing, start)
+            cursor.at = len(cursor.text) if end < 0 else end
+            value = cursor.text[start : cursor.at]
+        if not cursor.text.startswith(closing, cursor.at):
+            raise cursor.expected(f"</{tag['key']}>")
+        cursor.at += len(closing)
+        pairs.append((tag["key"], value))
+    return pairs
 
 
 def read_tag_value(cursor: Cursor, opening: re.Pattern[str], closing: re.Pattern[str]) -> str:
