@@ -157,9 +157,10 @@ def _guide(folder: Path, options: Json) -> Skill:
         needs = f"\n\nIt needs: {needs}" if needs and isinstance(needs, str) else ""
         return parts[2].strip() + needs + _listing(name, folder)
 
+    summary = with_name(written, description.strip())
     own = {
         "name": name,
-        "description": f"{with_name(written, description.strip())} Returns the instructions to follow.",
+        "description": f"{summary} Returns the instructions to follow.",
         "schema": {"type": "object", "properties": {}},
         "kind": "read",
         "whole": True,

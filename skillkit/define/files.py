@@ -13,7 +13,7 @@ from skillkit.define.agent_skills import add_guides
 from skillkit.define.caller import as_names
 from skillkit.define.collection import Skills, check_shared
 from skillkit.define.definition import refuse_guards
-from skillkit.define.documents import MAX_SIZE, FilePath, naming, parse_file, read_data, read_text
+from skillkit.define.documents import MAX_SIZE, FilePath, naming, parse_file, read_text
 from skillkit.define.http import Variables, download, note_secrets
 from skillkit.define.mcp_client import load_servers
 from skillkit.define.openapi import Document
@@ -22,7 +22,6 @@ from skillkit.define.skill import Skill, as_skill, skill
 from skillkit.errors import CallError, DefinitionError
 from skillkit.record import Json, new_id
 
-__all__ = ["load_skills", "read_data", "read_text"]
 GROUPS = ("skills", "tools", "functions", "functionDeclarations", "function_declarations")
 FOR_OPENAPI = ("base_url", "headers", "credentials")
 FOR_OTHERS = ("trust_hints", "scripts")
