@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from dotenv import dotenv_values
 
 from skillkit.errors import DefinitionError
+from skillkit.redact import add_secret, is_secret_name
 
 MODEL_SETTING = re.compile(r"SKILLKIT_[A-Z_]+|[A-Z_]{1,40}_API_KEY")
 # A line that is meant to set one of those, whether or not it is written correctly.
@@ -44,7 +45,10 @@ def read_env_file() -> dict[str, str]:
     for name in MEANT.findall(text):
         if values.get(name) is None:
             raise DefinitionError(f"In {path}, write the line of {name} as NAME=value.")
-    return {name: value.strip() for name, value in values.items() if value and value.strip()}
+    found = {name: value.strip() for name, value in values.items() if value and value.strip()}
+    for name in filter(is_secret_name, found):
+        add_secret(found[name])
+    return found
 
 
 def is_loopback(url: str) -> bool:

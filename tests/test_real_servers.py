@@ -13,10 +13,7 @@ import pytest
 from skillkit import Agent, Model, ModelError, local
 
 PROGRAMS = os.environ.get("REAL_SERVERS", "")
-pytestmark = [
-    pytest.mark.live,
-    pytest.mark.skipif(not PROGRAMS, reason="REAL_SERVERS names no folder of servers"),
-]
+pytestmark = pytest.mark.live
 
 # Ollama takes a Go template, and offers tools only to a model whose template mentions them.
 MODELFILE = '''FROM "{path}"
@@ -63,9 +60,11 @@ def running(command, url, environment=None):
 
 @pytest.fixture(scope="module", params=["llamacpp", "ollama"])
 def model(request, tmp_path_factory):
+    if not PROGRAMS:
+        pytest.skip("REAL_SERVERS names no folder of servers")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    url, path = f"http://127.0.0.1:{port}/v1", local.model_path()
+    url, path = f"http://127.0.0.1:{port}/v1", local.model_path("local:smollm2")
     model = Model("smollm2", base_url=url, provider=request.param, temperature=0, max_tokens=80)
     programs = Path(PROGRAMS, request.param, "bin").absolute()
     if request.param == "llamacpp":
@@ -116,3 +115,50 @@ def test_the_servers_own_refusal_is_explained(model):
         request, advice = {"messages": [{"role": "user", "content": "word " * 2000}]}, "Shorten"
     with pytest.raises(ModelError, match=advice):
         model.complete(model.prepare(request))
+
+
+# SmolLM3's own template does not write past calls, so the server would not look for any.
+TEMPLATE = """<|im_start|>system
+Reasoning Mode: {{ "/think" if enable_thinking else "/no_think" }}
+Think in one sentence at most.{% if tools %} You can call these functions:
+<tools>{% for tool in tools %}{{ tool.function | tojson }}{% endfor %}</tools>
+Write a call as <tool_call>
+{"name": <name>, "arguments": <object>}
+</tool_call>{% endif %}<|im_end|>
+{% for m in messages %}{% if m.role == "assistant" %}<|im_start|>assistant
+<think>
+{{ m.reasoning_content }}
+</think>
+{{ m.content or "" }}{% for call in m.tool_calls or [] %}<tool_call>
+{"name": "{{ call.function.name }}", "arguments": {{ call.function.arguments | tojson }}}
+</tool_call>{% endfor %}{% else %}<|im_start|>user
+{{ "Result: " if m.role == "tool" else "" }}{{ m.content }}{% endif %}<|im_end|>
+{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant
+<think>
+{% if not enable_thinking %}
+</think>
+{% endif %}{% endif %}"""
+
+
+@pytest.fixture(scope="module")
+def llama_cpp():
+    """The URL of llama.cpp's server, which the `local` extra holds, with SmolLM3 loaded."""
+    xllamacpp = pytest.importorskip("xllamacpp")
+    params = xllamacpp.CommonParams()
+    params.model.path = os.environ.get("REAL_GGUF") or str(local.model_path())
+    params.hostnames, params.chat_template, params.verbosity = ["127.0.0.1"], TEMPLATE, 1
+    params.n_ctx, params.n_parallel, params.warmup = 1024, 1, False
+    server = xllamacpp.Server(params)
+    yield f"{server.listening_address}/v1"
+
+
+@pytest.mark.parametrize(("way", "thinks"), [("whole", False), ("streamed", True)])
+def test_the_responses_api(llama_cpp, way, thinks):
+    options = {"temperature": 0, "max_tokens": 250}
+    options["chat_template_kwargs"] = {"enable_thinking": thinks}
+    model = Model("m", base_url=llama_cpp, provider="llamacpp", api="responses", **options)
+    agent, question = Agent([get_inventory], model, max_rounds=2), "How many A0045 are in stock?"
+    run = list(agent.stream(question))[-1] if way == "streamed" else agent.run(question)
+    assert (run.calls[0].source, run.calls[0].result) == ("native", 37) and "37" in run.answer
+    assert run.rounds[0].response["usage"]["prompt_tokens"] > 0
+    assert ("output_items" in run.rounds[1].request["messages"][1]) == thinks

@@ -10,6 +10,7 @@ from skillkit.env import MODEL_SETTING, read_env_file
 from skillkit.errors import DefinitionError
 from skillkit.providers import PROVIDERS, Provider, preset_named
 from skillkit.recording import file as recording
+from skillkit.redact import add_secret
 
 Settings = Mapping[str, str]
 NOWHERE = "http://in-process.invalid/v1"  # for requests that never reach a network
@@ -204,6 +205,7 @@ def _checked_key(key: str) -> str:
         raise DefinitionError(
             "The key has a character that no key has, such as a curly quote. Paste it again."
         )
+    add_secret(key)
     return key
 
 

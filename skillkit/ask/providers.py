@@ -1,3 +1,0 @@
-from skillkit.providers import PROVIDERS
-
-__all__ = ["PROVIDERS"]
