@@ -89,7 +89,10 @@ class Call:
         return _call_repr(self, redactor)
 
     def teach(self, redactor: Redactor) -> None:
+        """Let a redactor learn this call's secrets, to hide them wherever they appear."""
         redactor.learn([to_data(self.arguments), to_data(self.result)])
+        if self.sensitive and self.check == "read":  # nobody can say which part is the secret
+            redactor.learn(self.raw, secret=True)
 
 
 @dataclass

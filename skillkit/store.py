@@ -12,6 +12,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any, ClassVar
 
 from filelock import FileLock, Timeout
 
@@ -24,8 +25,8 @@ from skillkit.serialize import plain, to_data, to_text
 FORMAT = 1
 APPLICATION_ID = 0x736B6974  # "skit", so that another program's database is left alone
 TABLES = """
-CREATE TABLE runs (id TEXT PRIMARY KEY, status TEXT, ticket TEXT, started REAL, data TEXT);
-CREATE TABLE rounds (run TEXT, number INTEGER, data TEXT, PRIMARY KEY (run, number));
+CREATE TABLE runs (id TEXT PRIMARY KEY, status TEXT, ticket TEXT, started REAL);
+CREATE TABLE parts (run TEXT, round INT, call INT, data TEXT, PRIMARY KEY (run, round, call));
 CREATE INDEX runs_by_status ON runs (status, started)
 """
 BUSY_SECONDS = 30
@@ -41,8 +42,8 @@ def ticket_for(run: Run, call: Call) -> str:
 class MemoryStore:
     """The default. Your program keeps the runs, and this process keeps only their tickets."""
 
-    def __init__(self) -> None:
-        self._tickets: dict[str, int] = {}  # with our process id, since a fork copies them
+    # One set for all agents and their copies. Each has our process id, since a fork copies them.
+    _tickets: ClassVar[dict[str, int]] = {}
 
     def begin(self, run: Run) -> None:
         """A new run starts."""
@@ -79,7 +80,8 @@ class SqliteStore:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).resolve()
-        self._locks: dict[str, FileLock] = {}
+        self._locks: dict[str, FileLock] = {}  # these two are of the runs in progress, by id
+        self._saved: dict[str, set[tuple[Any, ...]]] = {}
         self._writing = threading.Lock()  # threads queue here; SQLite would make them poll
         with self._transaction() as db:
             pragmas = ("application_id", "user_version", "schema_version")
@@ -99,20 +101,25 @@ class SqliteStore:
         self.save(run)
 
     def save(self, run: Run) -> None:
+        """Write only what has changed, or a reply with many writes would take quadratic time."""
+        saved = self._saved.setdefault(run.id, set())
         ticket = ticket_for(run, run.pending[0]) if run.status == "paused" else None
-        row = (run.id, run.status, ticket, run.started, json.dumps(_run_data(run)))
+        is_over = run.status != "running"
+        changed = {stage: part for stage, part in _stages(run) if is_over or stage not in saved}
         with self._transaction() as db:
-            db.execute("REPLACE INTO runs VALUES (?, ?, ?, ?, ?)", row)
-            [saved] = db.execute("SELECT count(*) FROM rounds WHERE run = ?", [run.id]).fetchone()
-            for number in range(max(saved - 1, 0), len(run.rounds)):  # earlier ones don't change
-                data = json.dumps(_round_data(run.rounds[number]), default=to_text)
-                db.execute("REPLACE INTO rounds VALUES (?, ?, ?)", (run.id, number, data))
+            head = (run.id, run.status, ticket, run.started)
+            db.execute("REPLACE INTO runs VALUES (?, ?, ?, ?)", head)
+            for (round_number, call_number, *_), part in changed.items():
+                row = (run.id, round_number, call_number, json.dumps(_data(part), default=to_text))
+                db.execute("REPLACE INTO parts VALUES (?, ?, ?, ?)", row)
+        saved.update(changed)
 
     def end(self, run: Run) -> None:
         if lock := self._locks.pop(run.id, None):
             try:
                 self.save(run)
             finally:
+                self._saved.pop(run.id, None)
                 _unlock(lock)
 
     def claim(self, run: Run, call: Call) -> None:
@@ -125,11 +132,11 @@ class SqliteStore:
 
     def load(self, run_id: str) -> Run:
         with self._transaction() as db:  # no run can be claimed or end while we look at its lock
-            row = db.execute("SELECT status, data FROM runs WHERE id = ?", [str(run_id)]).fetchone()
+            row = db.execute("SELECT status FROM runs WHERE id = ?", [str(run_id)]).fetchone()
             if row is None:
                 raise SkillkitError(f"There is no run {run_id!r} in {self.path.name}.")
-            rounds = db.execute("SELECT data FROM rounds WHERE run = ? ORDER BY number", [run_id])
-            run = _run_from(json.loads(row[1]), [json.loads(data) for (data,) in rounds])
+            query = "SELECT call, data FROM parts WHERE run = ? ORDER BY round, call"
+            run = _run_from(db.execute(query, [run_id]).fetchall())
             if row[0] == "running":
                 _close_open_calls(run)
                 with suppress(Timeout):
@@ -196,30 +203,38 @@ def _close_open_calls(run: Run) -> None:
     run.messages += map(tool_message, calls)
 
 
-def _run_data(run: Run) -> Json:
-    data = run.__getstate__() | {"rounds": [], "pending": [call.id for call in run.pending]}
-    if caller := run.caller:
-        data["caller"] = plain([caller.id, caller.permissions, caller.attributes])
-    return data
+def _stages(run: Run) -> Iterator[tuple[tuple[Any, ...], Run | Round | Call]]:
+    """Each part of a run: its round and call number (0 for none), and how far it has come."""
+    yield (0, 0, run.status, len(run.messages)), run
+    for number, round_ in enumerate(run.rounds, 1):
+        yield (number, 0, round_.seconds), round_
+        for place, call in enumerate(round_.calls, 1):
+            yield (number, place, call.attempts, call.content, call.version, call.unfinished), call
 
 
-def _round_data(round_: Round) -> Json:
-    return vars(round_) | {"calls": [_call_data(call) for call in round_.calls]}
+def _data(part: Run | Round | Call) -> Json:
+    if isinstance(part, Round):
+        return vars(part) | {"calls": []}
+    if isinstance(part, Call):
+        return vars(part) | {
+            "result": part.result if isinstance(part.result, str) else to_data(part.result),
+            "decision": part.decision and vars(part.decision),
+            "parts": [_data(each) for each in part.parts],
+        }
+    who = part.caller and plain([part.caller.id, part.caller.permissions, part.caller.attributes])
+    pending = [call.id for call in part.pending]
+    return part.__getstate__() | {"rounds": [], "pending": pending, "caller": who}
 
 
-def _call_data(call: Call) -> Json:
-    return vars(call) | {
-        "result": call.result if isinstance(call.result, str) else to_data(call.result),
-        "decision": call.decision and vars(call.decision),
-        "parts": [_call_data(part) for part in call.parts],
-    }
-
-
-def _run_from(data: Json, rounds: list[Json]) -> Run:
+def _run_from(parts: list[tuple[int, str]]) -> Run:
+    """`parts` has each part's call number and data, in order: the run, a round, its calls..."""
+    data = json.loads(parts[0][1])
     run = Run(**data)
-    for saved in rounds:
-        calls = [_call_from(call) for call in saved.pop("calls")]
-        run.rounds.append(Round(**saved, calls=calls))
+    for call_number, text in parts[1:]:
+        if call_number:
+            run.rounds[-1].calls.append(_call_from(json.loads(text)))
+        else:
+            run.rounds.append(Round(**json.loads(text)))
     run.pending = [call for call in run.calls if call.id in data["pending"]]
     run.caller, run.sensitive = data["caller"] and Caller(*data["caller"]), tuple(run.sensitive)
     return run

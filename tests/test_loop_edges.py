@@ -122,3 +122,10 @@ def test_an_async_skill_may_run_an_agent_that_has_async_skills():
 
     run = Agent([outer], scripted(calls(("outer", {})), "done")).run("Go")
     assert run.calls[0].result == 7
+
+
+@pytest.mark.parametrize(("guards", "check"), [(True, "invented"), (None, None), (False, None)])
+def test_an_invented_id_is_refused_when_guards_are_on(guards, check):
+    find = skill(lambda order_id: "found", name="find", kind="read")
+    model = scripted(calls(("find", {"order_id": "X991"})), "Which order?")
+    assert Agent([find], model, guards=guards).run("Find my order").calls[0].check == check

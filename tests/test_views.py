@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from IPython.core.formatters import DisplayFormatter
 
-from skillkit import Agent, Call, DefinitionError, Run
+from skillkit import Agent, Call, DefinitionError, Run, skill
 from skillkit.examples import EXAMPLES
 from skillkit.record import Round, Status
 from skillkit.testing import calls, scripted
@@ -144,3 +144,13 @@ def test_labels_follow_the_language_and_data_does_not():
         language.use("en")
     with pytest.raises(DefinitionError, match="en, zh"):
         language.use("fr")
+
+
+def test_the_inside_of_a_reply_is_shown_without_secrets():
+    pay = skill(lambda card: "paid", name="pay", sensitive="card")
+    run = Agent([pay], scripted(calls(("pay", {"card": "4000-1111"})), "Done.")).run("Pay")
+    assert "Inside the model" not in as_html(run)
+    inside = {"prompt": "Pay with 4000-1111 please", "output": "x", "call_chance": 0.9}
+    run.rounds[0].response["inside"] = inside
+    run.calls[0].review = {"response": {"inside": inside}}
+    assert as_html(run).count("Pay with [redacted] please") == 2

@@ -29,6 +29,7 @@ from skillkit import (
     execute,
     skill,
 )
+from skillkit.evaluation import add_case, export_finetuning
 from skillkit.testing import calls, scripted
 
 ANN = Caller("ann")
@@ -395,3 +396,21 @@ def test_leaving_an_async_stream_runs_nothing_more(pay, paid):
 
     asyncio.run(main())
     assert (paid, ended[0].status) == ([], "stopped")
+
+
+def test_a_secret_in_a_mended_or_cut_off_call_is_not_drawn():
+    def unlock(pin: int, owner: dict):
+        return "open"
+
+    sent = calls(("unlock", {"pin": "73", "owner": {}}), ("unlock", '{"owner": {"name": "Zed'))
+    run = Agent([skill(unlock, sensitive=["pin", "owner"])], scripted(sent, "Done.")).run("Go")
+    drawn = run._repr_mimebundle_()
+    assert "73" not in drawn["text/plain"] and "Zed" not in json.dumps(drawn)
+
+
+def test_a_run_with_a_secret_is_not_exported(tmp_path, monkeypatch, pay):
+    monkeypatch.setenv("BANK_TOKEN", token := "0123456789abcdef")
+    runs = [Agent([pay], scripted(pays(to), "Done.")).run(f"Pay {to}") for to in ("ann", token)]
+    assert export_finetuning(runs, tmp_path / "train.jsonl") == 1
+    add_case(tmp_path / "cases.jsonl", runs[1])
+    assert not any(token in path.read_text(encoding="utf-8") for path in tmp_path.iterdir())

@@ -1,4 +1,4 @@
-"""What the lessons stand on: their set-up line, their exercises and their translation."""
+"""Support for the lessons: their set-up line, their exercises and their translation."""
 
 from pathlib import Path
 

@@ -14,7 +14,7 @@ LONGEST_FEEDBACK = 1_000
 
 
 class Unmet(Exception):
-    """An attempt falls short. The message is for the learner."""
+    """An attempt is wrong. The message is for the learner."""
 
 
 def expect(condition: object, feedback: str, /, **values: object) -> None:
@@ -28,7 +28,7 @@ class Exercise:
     judge: Check
     hint: str
     solution: str
-    wrong: Sequence[str]  # plausible mistakes, which the tests hold the check against
+    wrong: Sequence[str]  # likely mistakes; the tests make sure that the check refuses them
 
     def check(self, *attempt: Any) -> html.Html:
         """Judge an attempt. This never raises, so an unsolved exercise doesn't stop Run All."""
@@ -53,7 +53,7 @@ class Exercise:
 
 
 def exercise(*, hint: str, solution: str, wrong: Sequence[str]) -> Callable[[Check], Exercise]:
-    """Make an exercise of a check. `solution` and each `wrong` stand in for the starter's code."""
+    """Turn a check into an exercise. `solution` and each `wrong` replace the starter code."""
 
     def tidy(source: str) -> str:
         return dedent(source).strip()

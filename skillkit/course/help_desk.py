@@ -34,7 +34,7 @@ CASES = [
     Case("Thanks, that is all.", []),
 ]
 
-# Held out, for testing the mend. Half are for the mended skill, and half for the rest.
+# Held out, for testing the fix. Half are for the fixed skill, and half for the rest.
 FRESH_CASES = [
     _case("My package hasn't come. Where is it? The order is {}.", "get_scans", "O1002"),
     _case("Can you locate the shipment for order {}?", "get_scans", "O1003"),
@@ -54,7 +54,7 @@ FRESH_CASES = [
     Case("Have a nice day.", []),
 ]
 
-# Held out too, and written once those had proved too few: all are for the mended skill.
+# Held out too, and written once those had proved too few: all are for the fixed skill.
 PARCEL_CASES = [
     _case(question, "get_scans", "O1002")
     for question in [

@@ -1,4 +1,4 @@
-"""Cases: a question and the calls that it should bring, from JSONL, YAML or a spreadsheet."""
+"""Cases: a question and the calls that it should lead to, from JSONL, YAML or a spreadsheet."""
 
 import csv
 import io
@@ -20,7 +20,7 @@ CALLS_FORM = 'a list such as [{"name": "add", "arguments": {"a": 1}}], or [] for
 
 @dataclass
 class Case:
-    """A question, and the calls that are due, in any order.
+    """A question, and the expected calls, in any order.
 
     A call is {"name": ..., "arguments": {...}}; without "arguments", any valid ones are right.
     `also` holds other lists of calls that are right too, and `history` the earlier messages.
@@ -103,7 +103,7 @@ def _sheet(path: Path) -> list[tuple[str, Any]]:
     """One row is one call. A row without a question adds a call to the case above it."""
     cases: list[tuple[str, Any]] = []
     for line, row in _sheet_rows(path):
-        if row["question"].strip("`"):  # not the fence round a table pasted from a chat
+        if row["question"].strip("`"):  # skip the ``` lines of a table pasted from a chat
             cases.append((f"line {line}", {"question": row["question"], "calls": []}))
         call: Json = {"name": row["skill"]}
         if row["arguments"]:

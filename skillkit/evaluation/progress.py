@@ -22,7 +22,7 @@ GIVE_UP_AFTER = 3  # server failures in a row
 
 @dataclass
 class Attempt:
-    """What a model made of one question. It is kept unscored, so that it can be scored again."""
+    """A model's reply to one question. It is kept unscored, so that it can be scored again."""
 
     # The valid calls that would run, and those that a check refused on the way.
     calls: list[Json] = field(default_factory=list)

@@ -23,7 +23,7 @@ CHART_SIZE = 12  # with more skills than this, the chart keeps the most confused
 
 @dataclass
 class Outcome:
-    """One case, what the model made of it, and whether that was exactly right."""
+    """One case, the model's attempt at it, and whether that was exactly right."""
 
     case: Case
     attempt: Attempt
@@ -31,7 +31,7 @@ class Outcome:
 
     @property
     def chosen(self) -> list[str]:
-        """The skills that the model went for. With only bad arguments, it still chose a skill."""
+        """The skills that the model chose. With only bad arguments, it still chose a skill."""
         if self.attempt.calls or not self.case.calls:
             return [call["name"] for call in self.attempt.calls]
         return list(dict.fromkeys(call["name"] for call in self.attempt.refused))

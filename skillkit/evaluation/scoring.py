@@ -84,7 +84,7 @@ def _match(due: list[Json], proposed: list[Json], skills: Mapping[str, Skill]) -
         )
 
     left = list(proposed)
-    for expected in sorted(due, key=lambda call: "arguments" not in call):  # choosy ones first
+    for expected in sorted(due, key=lambda call: "arguments" not in call):  # exact ones first
         found = next((n for n, call in enumerate(left) if fits(expected, call)), None)
         if found is None:
             return False

@@ -116,7 +116,7 @@ def box(*parts: object, tone: Tone = "plain") -> Html:
 
 
 def folded(summary: object, *parts: object) -> Html:
-    """Something that is a click away."""
+    """A section that opens on a click."""
     return tag("details", tag("summary", summary, style="cursor:pointer"), *parts)
 
 

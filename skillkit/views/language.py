@@ -5,7 +5,7 @@ from pathlib import Path
 from skillkit.errors import DefinitionError
 
 LANGUAGES = ("en", "zh")
-_labels: dict[str, str] = {}  # one language for the whole process, so that threads speak it too
+_labels: dict[str, str] = {}  # one language for the whole process, so that threads use it too
 
 
 def tr(text: str, /, **values: object) -> str:

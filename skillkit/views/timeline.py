@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from skillkit.record import Call, Json, Round, Run
-from skillkit.redact import Redactor
+from skillkit.redact import HIDDEN, Redactor
 from skillkit.views import html, inside
 from skillkit.views.formatting import as_json, call_text, clip, text_width, visible
 from skillkit.views.language import tr
 
 MOST_STEPS = 200  # a longer run shows its start and its end
-GLANCE = 600  # characters of a call or a result that are shown without a click
-MORE = 2_500  # and with one
+PREVIEW = 600  # characters of a call or a result that are shown without a click
+MORE = 2_500  # and after a click
 MOST_REQUESTS = 12
 MOST_IMAGES = 8
 INDENT = 10
@@ -48,9 +48,9 @@ def draw(run: Run) -> html.Html:
 def as_text(run: Run) -> str:
     lines = []
     for step in steps(run):
-        text = visible(clip(step.text, GLANCE) if step.is_data else step.text)
+        text = visible(clip(step.text, PREVIEW) if step.is_data else step.text)
         width = text_width(step.label)
-        # Later lines are indented, so that no result can pass itself off as another step.
+        # Later lines are indented, so that no result can pretend to be another step.
         lines.append(step.label + " " * (INDENT - width) + text.replace("\n", "\n" + " " * INDENT))
     return "\n".join([*lines, visible(f"[{', '.join([*sources(run), *_facts(run)])}]")])
 
@@ -81,7 +81,8 @@ def call_steps(call: Call, redactor: Redactor | None = None) -> Iterator[Step]:
         written = call_text(redactor.text(call.name), redactor.data(call.arguments))
     yield Step(tr("Call"), written, "model", is_data=True)
     if call.mended:
-        yield Step(tr("Mended"), redactor.text("; ".join(call.mended)), "warn", is_data=True)
+        repairs = (HIDDEN if redactor.text(each) != each else each for each in call.mended)
+        yield Step(tr("Mended"), "; ".join(repairs), "warn", is_data=True)
     if call.decision and (said := [call.decision.by, call.decision.reason]) != ["", ""]:
         label = tr("Approved") if call.decision.approved else tr("Declined")
         yield Step(label, redactor.text(": ".join(filter(None, said))), "warn")
@@ -97,12 +98,12 @@ def call_steps(call: Call, redactor: Redactor | None = None) -> Iterator[Step]:
 def draw_step(step: Step) -> html.Html:
     if not step.is_data:
         body = html.prose(step.text)
-    elif len(step.text) <= GLANCE:
+    elif len(step.text) <= PREVIEW:
         body = html.code(step.text)
     else:
-        more = clip(step.text[GLANCE:], MORE)
+        more = clip(step.text[PREVIEW:], MORE)
         rest = html.folded(html.muted(tr("Show more")), html.block(more))
-        body = html.join(html.code(step.text[:GLANCE], "…"), rest)
+        body = html.join(html.code(step.text[:PREVIEW], "…"), rest)
     name = html.tag("b", step.label, " ", style="flex:0 0 76px;font-size:13px")
     row = html.tag("span", body, *map(html.image, step.images[:MOST_IMAGES]), style="min-width:0")
     flex = "display:flex;align-items:baseline"

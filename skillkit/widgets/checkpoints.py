@@ -49,7 +49,7 @@ def stopped_at(call: Call) -> str | None:
     """The stage that the call didn't get past, or None if it succeeded."""
     if call.error is None:
         return None
-    if call.attempts:  # the function was entered, whatever its error calls itself
+    if call.attempts:  # the function started, so every check had passed
         return "result" if call.check == "result" else "execution"
     return call.check if call.check in _stages() and call.check != "execution" else "rule"
 

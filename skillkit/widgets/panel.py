@@ -13,7 +13,7 @@ from skillkit.views import html, timeline
 from skillkit.views.language import tr
 
 Action = Callable[[], object]
-ENGINE_NEWS = logging.getLogger("skillkit.local")
+MODEL_LOG = logging.getLogger("skillkit.local")
 STYLE = """<style>
 .skillkit-panel { border: 1px solid rgba(128,128,128,.4); border-radius: 6px; padding: 8px 12px;
   color: var(--vscode-editor-foreground, var(--jp-content-font-color1, inherit));
@@ -42,8 +42,8 @@ class Screen(widgets.HTML):  # type: ignore[misc]
         self.value = str(html.page(*drawn)) if parts else ""
 
 
-class Relay(logging.Handler):
-    """Hands on each message. Printed from a thread, it would land under some other cell."""
+class LogRelay(logging.Handler):
+    """Passes each log message to a function. A print from a thread shows under the wrong cell."""
 
     def __init__(self, show: Callable[[str], None]) -> None:
         super().__init__()
@@ -73,7 +73,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         self.children = [self._heading, *laid, self.problem]
 
     def button(self, label: str, action: Action, *, at_once: bool = False, **options: Any) -> Any:
-        """A button. `at_once` is for one like Stop, which must not wait for the work in hand."""
+        """A button. `at_once` is for one like Stop, which must not wait for other actions."""
         button = widgets.Button(description=label, **options)
         button.on_click(lambda _: self._attempt(action) if at_once else self.later(action))
         return button
@@ -90,7 +90,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         return line
 
     def typed(self, line: Any) -> str:
-        """What stands in a line. If nothing does, the screen asks for it."""
+        """The text typed in a line. If it is empty, the screen asks for some."""
         text: str = line.value.strip()
         if not text:
             self.screen.show(tr("Type a question first."))
@@ -112,7 +112,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         self._attempt(action)
 
     def later(self, action: Action) -> None:
-        """Do an action off the main thread, after those before it. It waits in line only once."""
+        """Do an action off the main thread, after earlier ones. It is queued only once."""
         with self._queue_lock:
             if action in self._waiting:
                 self._waiting.remove(action)
@@ -123,14 +123,14 @@ class Panel(widgets.VBox):  # type: ignore[misc]
                 self._worker.start()
 
     def wait(self, seconds: float = 30) -> None:
-        """Return when the work in hand is done."""
+        """Return when every queued action is done."""
         if worker := self._worker:
             worker.join(seconds)
             if worker.is_alive():
                 raise TimeoutError(f"{self.title} is still working after {seconds:g} s.")
 
     def _work(self) -> None:
-        relay = Relay(lambda news: self._show_busy(True, news))
+        relay = LogRelay(lambda news: self._show_busy(True, news))
         while True:
             with self._queue_lock:
                 if not self._waiting:
@@ -138,9 +138,9 @@ class Panel(widgets.VBox):  # type: ignore[misc]
                     self._worker = None
                     return
                 action = self._waiting.popleft()
-            ENGINE_NEWS.addHandler(relay)  # a long wait may be the model's download: say so
+            MODEL_LOG.addHandler(relay)  # a long wait may be the model's download: say so
             self.do(action)
-            ENGINE_NEWS.removeHandler(relay)
+            MODEL_LOG.removeHandler(relay)
 
     def _attempt(self, action: Action) -> None:
         try:

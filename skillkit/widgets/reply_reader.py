@@ -77,5 +77,5 @@ class ReplyReader(Panel):
 def _reading(parse: Callable[[str], Any], text: str) -> html.Html:
     try:
         return html.code(clip(as_json(parse(text)), timeline.GLANCE))
-    except Exception as error:  # how a parser breaks is the point
+    except Exception as error:  # the lesson is about how a parser fails
         return html.join(html.badge(tr("Crashes"), "bad"), f"{type(error).__name__}: {error}")

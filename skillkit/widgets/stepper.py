@@ -57,7 +57,7 @@ class Stepper(Panel):
 
 
 def explain(messages: list[Json]) -> str:
-    """Who wrote the last of these messages, and on what grounds."""
+    """Who wrote the last of these messages, and why."""
     *before, last = messages
     if last["role"] == "tool":
         number, name = next(

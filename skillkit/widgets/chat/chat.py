@@ -62,7 +62,7 @@ class Chat(Panel):
         self._following: Future[None] | None = None
         send = self.button(tr("Send"), self.send, button_style="primary")
         rule = f"1px solid {html.colour('plain', 0.3)}"
-        # Of a fixed height, so that the line for the message never moves.
+        # The height is fixed, so that the message box never moves.
         middle = widgets.VBox(
             [widgets.Box([self.turns], layout=WINDOW), self.approval],
             layout={
@@ -130,7 +130,7 @@ class Chat(Panel):
             self.message.value = ""
 
     def ask_again(self) -> None:
-        """Put the last question once more. Its first reply stays on view, to compare with."""
+        """Ask the last question again. The first reply stays visible, for comparison."""
         if turn := self._last_turn():
             self._ask(turn.question, turn.before)
             self._remark(turn, tr("Asked again below. The model no longer sees this reply."))

@@ -31,9 +31,9 @@ class SkillPicker(widgets.VBox):  # type: ignore[misc]
         super().__init__([self.row, self.notes])
 
     def skills(self) -> dict[str, Skill]:
-        """All of them. Of a cell's and a file's with one name, the later one counts."""
+        """All the skills. If a cell and a file use the same name, the newer skill wins."""
         kept = {skill.name: skill for skills in self.from_files.values() for skill in skills}
-        return self.from_cells | kept | self.from_cells  # the cells' come first in the row
+        return self.from_cells | kept | self.from_cells  # skills from cells are listed first
 
     def switched_on(self) -> list[Skill]:
         return [skill for name, skill in self.skills().items() if self.switches[name].value]
@@ -88,7 +88,7 @@ def _advice(skills: list[Skill]) -> list[html.Html]:
 
 
 class Settings(widgets.VBox):  # type: ignore[misc]
-    """`first` heads the list of models, before the built-in one and the providers."""
+    """`first` is the first model in the list, before the built-in one and the providers."""
 
     def __init__(self, first: Model, instructions: str) -> None:
         self.first = first
@@ -116,7 +116,7 @@ class Settings(widgets.VBox):  # type: ignore[misc]
         super().__init__([widgets.HBox(row) for row in rows])
 
     def model(self) -> Model:
-        """Made anew each time, so that a key just added to .env counts."""
+        """A new Model each time, so that a key just added to .env counts."""
         if self.provider.index == 0:
             return self.first
         return Model(f"{self.provider.value}:{self.name.value.strip()}".removesuffix(":"))

@@ -10,11 +10,11 @@ from skillkit.agent import Agent
 from skillkit.record import Call, Event, Json, Run
 from skillkit.views import html, timeline
 from skillkit.views.language import tr
-from skillkit.widgets.panel import ENGINE_NEWS, Relay, Screen
+from skillkit.widgets.panel import MODEL_LOG, LogRelay, Screen
 from skillkit.workers import in_thread
 
 FRAME = 0.05  # seconds between two drawings, however fast the text comes
-GRACE = 0.5  # seconds for a stopped run to wind up. A silent model is not waited for.
+GRACE = 0.5  # seconds for a stopped run to end. We don't wait for a silent model.
 
 
 class Turn(Screen):
@@ -63,8 +63,8 @@ class Turn(Screen):
         return in_thread(watch)
 
     def _read(self, events: Iterator[Event | Run]) -> None:
-        relay = Relay(partial(setattr, self, "news"))  # such as the model's download
-        ENGINE_NEWS.addHandler(relay)
+        relay = LogRelay(partial(setattr, self, "news"))  # such as the model's download
+        MODEL_LOG.addHandler(relay)
         try:
             for event in events:
                 self.news = ""
@@ -80,7 +80,7 @@ class Turn(Screen):
         except Exception as error:
             self.error = f"{type(error).__name__}: {error}"
         finally:
-            ENGINE_NEWS.removeHandler(relay)
+            MODEL_LOG.removeHandler(relay)
 
     def _note_run(self, run: Run, call: Call | None) -> None:
         self.run = run  # known early, so that a stop or a failure can't lose what was executed
