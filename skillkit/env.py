@@ -5,6 +5,7 @@ import ipaddress
 import os
 import re
 import urllib.request
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -41,7 +42,7 @@ def read_env_file() -> dict[str, str]:
         raise DefinitionError(f"Can't read {path}: {error.strerror}.") from None
     if "\0" in text:
         raise DefinitionError(f"{path} is not UTF-8 (it may be UTF-16). Save it as UTF-8.")
-    values = dotenv_values(stream=io.StringIO(text))
+    values = _parse(text) if "${" in text else _parse_once(text)  # ${NAME} may change its value
     for name in MEANT.findall(text):
         if values.get(name) is None:
             raise DefinitionError(f"In {path}, write the line of {name} as NAME=value.")
@@ -49,6 +50,13 @@ def read_env_file() -> dict[str, str]:
     for name in filter(is_secret_name, found):
         add_secret(found[name])
     return found
+
+
+def _parse(text: str) -> dict[str, str | None]:
+    return dotenv_values(stream=io.StringIO(text))
+
+
+_parse_once = lru_cache(maxsize=1)(_parse)  # so that a line which can't be read is reported once
 
 
 def is_loopback(url: str) -> bool:

@@ -70,6 +70,7 @@ def both_ways(text):
         '<function name="book"><param name="to"><![CDATA[Ghent]]></param></function>',
         f"Action: book\nAction Input: {ARGS}\nObservation: done",
         f'Action: ```json\n[{{"tool_name": "book", "parameters": {ARGS}}}]\n```',
+        f">>>book\n{ARGS}",
         f"<mm:think>{OTHER}</mm:think>{CALL}",
         f"{CALL}\n<tool_response>{{}}</tool_response>\n{OTHER}",
         *[f"{CALL}\nSeat 4 is yours.\n{OTHER}", f'{JSON}\n{{"seat": 4}}\n{OTHER}'],
@@ -134,7 +135,7 @@ def test_several_calls(text):
         f"This is a request.\n```json\n{JSON}\n```\nIts name comes first.",
         f"```json\n{JSON}\n```\nThat is what a call looks like.",
         f"An example:\n```json\n{JSON}\n```\n```\nor\n{JSON}\n```",
-        *[f'It printed "{CALL}".', f"I saw {CALL} in the log", f"{CALL} is one way to ask."],
+        *[f'It printed "{CALL}".', f"I saw {CALL} in the log"],
         *[f"I refuse to send {JSON}", f"我可以发送{JSON}，但需要你确认。"],
         *["The <tool_call> tag opens a call.", "Put it in <tool_call></tool_call> tags."],
         *[
@@ -222,6 +223,7 @@ def test_following_the_format_is_not_showing_it():
         f"I'll demonstrate. Two keys go in the tag:\n{CALL}\nBoth are needed.",
         f"It could be full:\n{CALL}\nIt has room. Now I will look at the time.\n{OTHER}",
         *[f"Let me check:\n```xml\n{CALL}\n```", f"Let me send {CALL} and see."],
+        f"{CALL} is one way to ask.",
         *["Let me check.\nbook(to='Ghent')", f"<zeta>{JSON}</zeta>"],
     ],
 )
@@ -252,6 +254,8 @@ def test_a_call_that_is_only_shown_is_noted():
         *["<tool_use>\n<name>book</name>\n<to>Ghent</to>\n</tool_use>", '<book to="Ghent"/>'],
         *[f"[Calling tool: book({ARGS})]", '[TOOL_CALL]\n{tool => "book"}\n[/TOOL_CALL]'],
         *[f"<|message_model|>book<|content_invoke_tool_json|>{ARGS}", "<clock></clock>"],
+        *[f"[Tool call: book]\nArguments: {ARGS}", f"✿FUNCTION✿: book\n✿ARGS✿: {ARGS}"],
+        *['[[call book to="Ghent"]]', f"⟦call⟧{JSON}⟦/call⟧"],
         *[f"<api_call>\n{JSON}\n</api_call>", '<invoke tool="fly" to="Ghent"/>'],
         *[
             "<|zeta|>book to Ghent<|/zeta|>",

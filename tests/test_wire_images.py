@@ -25,7 +25,7 @@ HISTORY = [
 
 
 def refuse_images(request):
-    refusal = httpx2.Response(400, json={"error": {"message": "unknown variant `image_url`"}})
+    refusal = httpx2.Response(422, text="unknown variant `image_url`")
     return refusal if "AAAA" in str(request) else "Done."
 
 
@@ -53,7 +53,7 @@ def test_a_server_that_refuses_images_gets_the_text_and_the_reply_says_so(mode, 
         reader.feed(chunk)
     for response in reader.response(), model.complete(body):
         (note,) = read_reply(response, ()).notes
-        assert "without its images" in note and "unknown variant" in note
+        assert "without the images" in note and "HTTP 422" in note
     assert "can't be shown" in str(server.requests[-1]) and "A plot" in str(server.requests[-1])
 
 

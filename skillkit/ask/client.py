@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from functools import cache
+from functools import cache, cached_property
 from urllib.parse import parse_qsl
 
 import httpx2
@@ -107,7 +107,11 @@ class Network(httpx2.BaseTransport):
     """Sends requests over the shared connections, and limits what comes back."""
 
     def __init__(self, endpoint: Endpoint) -> None:
-        self.endpoint, self.proxy = endpoint, proxy_for(endpoint.url)
+        self.endpoint = endpoint
+
+    @cached_property
+    def proxy(self) -> str | None:  # not looked up for a replay, which must not depend on .env
+        return proxy_for(self.endpoint.url)
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         endpoint = self.endpoint

@@ -32,7 +32,11 @@ ADVICE = [
         "The request is too long for the model's context. "
         "Shorten the history, or offer fewer skills.",
     ),
-    (r"v1/responses|responses api", 'This needs the Responses API. Give Model(api="responses").'),
+    (
+        r"\b(use|only)\b.{0,30}(v1/responses|responses api)",
+        'This needs the Responses API. Give Model(api="responses").',
+    ),
+    (r"^40[45].*/responses", 'The server has no Responses API. Give Model(api="chat").'),
     (
         r"only supports? stream|non-streaming",
         "This model has to be streamed. Use agent.stream(), or turn its thinking off.",
@@ -57,10 +61,6 @@ ADVICE = [
     (r"^(3|404|405)", CHECK_URL),
     (r"^5|overloaded", "The fault is on the server's side. Try again later."),
 ]
-
-
-class RequestRefused(ModelError):
-    """The server did not accept something in the request, and the model wrote nothing."""
 
 
 class MalformedCall(ModelError):
@@ -107,10 +107,14 @@ def _refused(endpoint: Endpoint, status: int, data: Any) -> ModelError:
     advice = _advice(endpoint, f"{shown} {code} {error.get('type', '')} {said[:2000]}")
     if not advice and status == 200 and not (words and isinstance(data, dict)):
         advice = f"That is no chat completion. {CHECK_URL}"
-    failure = _failure(endpoint, shown, said, advice)
-    # llama.cpp and Ollama answer 500 to an image that the model can't take.
-    about_request = status in (400, 404, 413, 415, 422) or (status == 500 and "image" in said)
-    return RequestRefused(*failure.args) if about_request else failure
+    return _failure(endpoint, shown, said, advice)
+
+
+def blames_request(status: int, content: bytes) -> bool:
+    """Whether the server refused something in the request, so that another form may pass."""
+    if status == 500:  # which llama.cpp and Ollama answer to an image that the model can't take
+        return b"image" in content
+    return status in (400, 404, 413, 415, 422) and b"tool_use_failed" not in content
 
 
 def _unreadable(endpoint: Endpoint, status: int, content: bytes | str) -> ModelError:

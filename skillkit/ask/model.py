@@ -10,6 +10,7 @@ from skillkit.ask.context_window import ContextWindow
 from skillkit.ask.endpoint import Endpoint, Resolver
 from skillkit.errors import DefinitionError
 from skillkit.providers import PROVIDERS, preset_named
+from skillkit.read.calls import MAX_CALLS
 from skillkit.read.http_reply import as_chunk, events, is_stream
 from skillkit.read.reply import NOTE
 from skillkit.record import Json
@@ -89,12 +90,12 @@ class Model:
 
     def complete(self, body: Json) -> Json:
         """Send a prepared request, and return the response."""
-        (response,) = self._ask({key: value for key, value in body.items() if key != "stream"})
+        (response,) = self._send({key: value for key, value in body.items() if key != "stream"})
         return response
 
     def stream(self, body: Json) -> Generator[Json, None, None]:
         """Send a prepared request, and yield the chunks of the response as they come."""
-        return self._ask(body | {"stream": True})
+        return self._send(body | {"stream": True})
 
     def room_for_messages(self, request: Json) -> int | None:
         """If the server would cut this request silently: how many tokens its messages may take."""
@@ -103,38 +104,35 @@ class Model:
     def _api_for(self, body: Json) -> str:
         return self.api or self.endpoint.api or adapt.api_for(body, self.endpoint.provider)
 
-    def _ask(self, body: Json) -> Generator[Json, None, None]:
-        """Few servers say whether a model takes images, so try with them, and then without."""
-        self._window.refuse_overflow(body, self)
-        if not images.any_in(body):
-            yield from self._send(body)
-            return
-        try:
-            if self.endpoint.provider.images_in != "none":
-                yield from self._send(body)
-                return
-        except failures.RequestRefused as refusal:
-            note = f"The request was sent again without its images. {refusal}"
-        else:
-            note = f"{self.label} takes text only, so it did not see the images."
-        with closing(self._send(images.left_out(body))) as replies:
-            yield from (reply | {NOTE: note} for reply in replies)
-
     def _send(self, body: Json) -> Generator[Json, None, None]:
         """Yield the response, or its chunks if the request asks for a stream."""
         from skillkit.ask.client import post
 
-        endpoint, api = self.endpoint, self._api_for(body)
+        self._window.refuse_overflow(body, self)
+        endpoint, api, has_images = self.endpoint, self._api_for(body), images.any_in(body)
+        if has_images and endpoint.provider.images_in == "none":
+            yield from self._send_without_images(body, "takes text only")
+            return
         if api == "responses":
             route, sent = "responses", responses.request_from_chat(body, endpoint.identity)
         else:
             route, sent = "chat/completions", images.placed(body, endpoint.provider)
         with post(self.client, endpoint, route, sent) as response:
-            try:
-                yield from _replies(response, endpoint, api, bool(body.get("stream")))
-            except failures.MalformedCall as malformed:
-                reply = malformed.as_response(body)
-                yield as_chunk(reply, start=1000) if body.get("stream") else reply
+            status = response.status_code
+            # Few servers say whether a model takes images, so the only way to know is to try.
+            if (
+                has_images
+                and response.is_error
+                and failures.blames_request(status, response.read())
+            ):
+                yield from self._send_without_images(body, f"refused the request (HTTP {status})")
+            else:
+                yield from _replies(response, body, endpoint, api)
+
+    def _send_without_images(self, body: Json, why: str) -> Iterator[Json]:
+        note = f"{self.label} {why}, so it was asked without the images."
+        with closing(self._send(images.left_out(body))) as replies:
+            yield from (reply | {NOTE: note} for reply in replies)
 
     def __getstate__(self) -> Json:
         return {key: value for key, value in vars(self).items() if key != "client"}
@@ -144,15 +142,18 @@ class Model:
 
 
 def _replies(
-    response: "httpx2.Response", endpoint: Endpoint, api: str, streamed: bool
+    response: "httpx2.Response", body: Json, endpoint: Endpoint, api: str
 ) -> Iterator[Json]:
-    status = response.status_code
-    if streamed and response.is_success and is_stream(response):
-        chunks = (failures.checked(data, status, endpoint) for data in events(response))
-        yield from responses.chunks(chunks, endpoint.identity) if api == "responses" else chunks
-        return
-    needs = "output" if api == "responses" else "choices"
-    reply = failures.checked(response.read(), status, endpoint, needs)
-    if api == "responses":
-        reply = responses.response_to_chat(reply, endpoint.identity)
-    yield as_chunk(reply) if streamed else reply  # some servers can't stream
+    """What the server sent, in the form of Chat Completions. A failure is raised."""
+    status, model, start = response.status_code, endpoint.identity, 0
+    try:
+        if body.get("stream") and response.is_success and is_stream(response):
+            chunks = (failures.checked(data, status, endpoint) for data in events(response))
+            yield from responses.chunks(chunks, model) if api == "responses" else chunks
+            return
+        needs = "output" if api == "responses" else "choices"
+        reply = failures.checked(response.read(), status, endpoint, needs)
+        reply = responses.response_to_chat(reply, model) if api == "responses" else reply
+    except failures.MalformedCall as malformed:
+        reply, start = malformed.as_response(body), MAX_CALLS  # after any that were streamed
+    yield as_chunk(reply, start) if body.get("stream") else reply  # some servers can't stream

@@ -40,6 +40,7 @@ OPENERS = {
     "internlm": r"<\|action_start\|> ?<\|plugin\|>",
     "apertus": r"<\|tools_prefix\|>",
     "solar": r"<\|tool_call:begin\|>[\w-]{0,64}<\|tool_call:name\|>",
+    "functionary": rf"^>>>(?={NAME}\n\{{)",
     "lm-studio": r"\[TOOL_REQUEST\]",
     "react": rf"^Action:(?=\s{{0,20}}(?:{NAME}\s{{1,20}}Action Input:|```json))",
     # A server may strip Harmony's tokens, and leave only the words between them.
@@ -64,6 +65,7 @@ UNMARKED = (
 OTHER_TAG = (
     r"<(?:[|｜] ?)?[A-Za-z][^<>\n]{0,200}+>"
     r"|\[(?i:(?:\w{1,10}[ _])?(?:tool|function)[\w ]{0,12}+)(?::|\](?!\())"
+    r"|(?:\[\[|[⟦✿])(?i:call|tool|function)\w{0,12}+"
 )
 # <book ...> or <run name="book">, but not a form's field.
 NAMING_TAG = re.compile(
@@ -127,12 +129,13 @@ FRAME = (
     r"|<\|(?:open|close)\|>(?:response|message)<\|sep\|>|<\|end_of_msg\|>|assistantfinal"
     r"|<\|(?:(?:START|END)_(?:RESPONSE|TEXT|OF_TURN_TOKEN)|CHATBOT_TOKEN|content)\|>"
     r"|<\|begin\|>assistant|<tool_calls?>\s?(?:\[\])?\s?</tool_calls?>"
+    r"|<\|START_ACTION\|>\s?\[\]\s?<\|END_ACTION\|>"
 )
 # How the marks begin that start in mid-line with no bracket. A stream is held back at these.
 BARE_MARKS = [MINIMAX, "functools[", "functools [", "Action:", "assistant to=", "assistantfinal"]
 BARE_MARKS += ["assistantcommentary", "assistantanalysis", "commentary to=", "analysis to="]
 # Every mark begins at such a place. Testing for it first makes a search much faster.
-MARK_START = r"(?=[<\[\]{｛◁`~]|^|(?<=>)|functools|assistant|commentary|analysis)"
+MARK_START = r"(?=[<\[\]{｛◁⟦✿`~]|^|(?<=>)|functools|assistant|commentary|analysis)"
 
 
 def family_of(opener: re.Match[str]) -> str:

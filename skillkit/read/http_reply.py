@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     import httpx2
 
 MAX_REPLY_BYTES = 32 * 2**20
+FAILED = ("error", "failed", "response.failed")
 LAST_EVENTS = ("response.completed", "response.incomplete")  # of a stream of the Responses API
 
 
@@ -30,23 +31,25 @@ def events(response: "httpx2.Response") -> Iterator[str]:
 
 def is_reply(data: Any, whole: bool) -> bool:
     """Whether this is a `whole` chat completion, or else any other data that reports no failure."""
-    if (
-        not isinstance(data, dict)
-        or data.get("error")
-        or first(data.get("base_resp")).get("status_code")
-    ):
+    if not isinstance(data, dict) or _reports_failure(data):
         return False
-    if {"error", "failed", "response.failed"} & {
-        str(data.get(k)) for k in ("object", "type", "status")
-    }:
-        return False
-    choices = data.get("choices")
-    if not choices:
-        code = data.get("code") or data.get("error_code")
-        return not whole and code in (None, "0", 200, "200")
+    if not (choices := data.get("choices")):
+        return not whole
     return isinstance(choices, list) and all(
         isinstance(choice, dict) and choice.get("finish_reason") != "error" for choice in choices
     )
+
+
+def _reports_failure(data: Json) -> bool:
+    if data.get("error") or first(data.get("base_resp")).get(
+        "status_code"
+    ):  # the last is MiniMax's
+        return True
+    if any(data.get(key) in FAILED for key in ("object", "type", "status")):
+        return True
+    code = data.get("code") or data.get("error_code")
+    has_words = data.keys() & {"message", "msg", "error_msg"}
+    return bool(has_words) and not data.get("choices") and code not in (None, "0", 200, "200")
 
 
 def is_last_chunk(chunk: Json) -> bool:
@@ -56,7 +59,7 @@ def is_last_chunk(chunk: Json) -> bool:
 
 
 def as_chunk(response: Json, start: int = 0) -> Json:
-    """A whole response as the only chunk of a stream, with its calls numbered from `start`."""
+    """A whole response as the last chunk of a stream, with its calls numbered from `start`."""
     choice = first(response["choices"])
     delta = dict(first(choice.get("message")))
     if calls := objects(delta.get("tool_calls")):

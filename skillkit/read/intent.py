@@ -96,7 +96,7 @@ def intent_of(before: str, written: str, after: str, tagged: bool) -> Intent:
 def _of_tagged(passage: Passage) -> Intent:
     lead_in = passage.lead_in
     if passage.is_inside_a_sentence:
-        return "shown"
+        return "shown" if passage.starts_mid_sentence else "example"
     if passage.written.startswith("```") and not OPENER.match(passage.written):
         return "shown" if lead_in or passage.after else "meant"  # a code block, unless it is all
     if lead_in.endswith(FULL_STOPS):

@@ -33,7 +33,8 @@ SUSPECT = re.compile(
 )
 # An ending that more text could turn into a suspect.
 UNDECIDED = re.compile(
-    r"<[^<>\n]{0,200}+\Z|[<\[{｛◁`].{0,80}+\Z|(?:^ ?|(?<=>))[\w.:=-]++\n?(?:[<\[].{0,20}+)?\Z",
+    r"<[^<>\n]{0,200}+\Z|[<\[{｛◁⟦✿`].{0,80}+\Z|^>++[\w.-]*+\n?\Z"
+    r"|(?:^ ?|(?<=>))[\w.:=-]++\n?(?:[<\[].{0,20}+)?\Z",
     re.M | re.S | re.A,
 )
 BEGINNINGS = {mark[:end] for mark in formats.BARE_MARKS for end in range(1, len(mark))}

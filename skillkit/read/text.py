@@ -145,11 +145,12 @@ def unknown_call(mark: re.Match[str], names: Collection[str]) -> tuple[list[Call
     if not may_open_call(tag, names):
         return [], mark.end()
     rest = text[mark.end() : mark.end() + NEARBY]
-    skills = skills_in(tag + " " + rest, names)
+    skills = skills_in(f"{tag} {rest}", names)
     has_arguments = HAS_ARGUMENTS.match(rest) or HAS_ARGUMENTS.match(tag)
-    is_named = skills and (has_arguments or skills_in(f"{tag} {rest.partition(' ')[0]}", names))
-    has_more_tags = rest.lstrip().startswith("<") and skills
-    if not (is_named or has_more_tags or (has_arguments and re.search("(?i)call|invoke|use", tag))):
+    opening = " ".join([tag, *WORD.findall(rest)[:1]])
+    name_comes_first = skills_in(opening, names) and tag[1:-1] not in names  # not just "<book>"
+    is_markup = has_arguments or name_comes_first or rest.lstrip().startswith("<")
+    if not (is_markup if skills else has_arguments and re.search("(?i)call|invoke|use", tag)):
         return [], mark.end()
     # Its end is a guess: the last bracket of the paragraph.
     paragraph = text[mark.start() : mark.start() + 20 * NEARBY].partition("\n\n")[0]

@@ -60,6 +60,19 @@ class Recording:
             write_atomically(self.path, f'{{{head}, "replies": {{\n{lines}\n}}}}\n')
             self.replies = replies
 
+    def key_for(self, model: str, route: str, body: Json) -> str:
+        """Where the reply to this request is filed, or is to be."""
+        key = digest(model, route, body)
+        if key in self.replies or not model.startswith("deepseek:") or "messages" not in body:
+            return key
+        # Version 0.2 gave DeepSeek an empty `reasoning_content` only on messages with calls.
+        messages = [
+            {k: v for k, v in m.items() if "tool_calls" in m or (k, v) != ("reasoning_content", "")}
+            for m in body["messages"]
+        ]
+        older = digest(model, route, body | {"messages": messages})
+        return older if older in self.replies else key
+
     def note(self, **news: list[str]) -> None:
         """Tell `skillkit record`, if it runs this notebook, which replies are `found` or `used`."""
         if journal := os.environ.get(JOURNAL):

@@ -47,7 +47,7 @@ class RecordingTransport(httpx2.BaseTransport):
         if not recording:
             raise ModelError(NONE_NAMED)
         source, body = self.source(), _body(request)
-        key = file.digest(source.identity, request.url.path.rpartition("/")[2], body)
+        key = recording.key_for(source.identity, request.url.path.rpartition("/")[2], body)
         recording.note(**{"used" if request.method == "POST" else "tried": [key]})
         reply = recording.replies.get(key)
         if self.mode == "record" and (reply is None or _is_stale(reply, source)):
