@@ -1,21 +1,24 @@
 """The built-in model against its card's recipe, on BFCL: python -m benchmarks.bfcl DIRECTORY."""
 
 import argparse
+import json
 import os
-from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+import time
+from collections.abc import Sequence
+from functools import cache, partial
 from pathlib import Path
 from statistics import fmean
 
 from jsonschema import Draft202012Validator
 
-from benchmarks import bfcl_baseline
+from benchmarks.baseline import baseline
 from benchmarks.bfcl_data import CATEGORIES, Entry, load, sample
 from benchmarks.bfcl_score import mistake
 from skillkit import Agent, Model, Skill, local
-from skillkit.evaluation.attempts import Attempt, collect, digest
 from skillkit.evaluation.drawing import Table, as_text
+from skillkit.evaluation.progress import Attempt, collect, digest
 from skillkit.evaluation.stats import gain, share
+from skillkit.local.engine import SLOTS
 from skillkit.record import Call, Json
 
 SIDES = ("baseline", "skillkit")
@@ -23,46 +26,46 @@ Results = dict[str, dict[str, Attempt]]  # by side, then by entry id
 
 
 def propose(model: Model, entry: Entry) -> Attempt:
+    """As a user would have it: a skill that declares no kind is a write, and the guards are on."""
     skills = [Skill.from_dict(definition, lambda **_: None) for definition in entry.definitions]
     return Attempt.of(Agent(skills, model=model).preview(entry.messages))
 
 
+def first_reply(model: Model, entry: Entry) -> Attempt:
+    """The calls in one reply, with no check and no second try."""
+    tools = [{"type": "function", "function": definition} for definition in entry.definitions]
+    response = model.complete(model.prepare({"messages": entry.messages, "tools": tools}))
+    message = response["choices"][0]["message"]
+    functions = [call["function"] for call in message.get("tool_calls", ())]
+    calls = [function | {"arguments": json.loads(function["arguments"])} for function in functions]
+    return Attempt(calls=calls, text=message["content"], **response.get("usage", {}))
+
+
 def run(entries: Sequence[Entry], model: Model, args: argparse.Namespace) -> Results:
     sides = [args.only] if args.only else list(SIDES)
-    prompt = bfcl_baseline.download_prompt() if "baseline" in sides else ""
-    ask = {
-        "baseline": partial(bfcl_baseline.ask, model, prompt),
-        "skillkit": partial(propose, model),
-    }
-    setup = {"baseline": prompt, "skillkit": args.label}
+    ask = {"baseline": partial(first_reply, baseline()), "skillkit": partial(propose, model)}
+    setup = {"baseline": "card", "skillkit": args.label}
 
-    @lru_cache(maxsize=1)
+    @cache
     def warm_up(side: str) -> None:
         """Loading the model, and reading a side's fixed instructions, are not a case's time."""
-        function = {"name": "wait", "parameters": {"type": "dict", "properties": {}}}
-        hello = Entry("", "", [{"role": "user", "content": "Hello"}], [function], [])
-        if side == "baseline":
-            ask[side](hello)
-        else:
-            tools = [{"type": "function", "function": hello.definitions[0]}]
-            model.complete(model.prepare({"messages": hello.messages, "tools": tools}))
+        for number in range(SLOTS if side == "skillkit" else 1):
+            function = {"name": f"wait{number}", "parameters": {"type": "dict", "properties": {}}}
+            ask[side](Entry("", "", [{"role": "user", "content": "Hello"}], [function], []))
 
     def job(side: str, entry: Entry) -> Attempt:
         warm_up(side)
-        return ask[side](entry)
+        started = time.process_time()  # unlike the clock, it doesn't count other programs' work
+        attempt = ask[side](entry)
+        attempt.seconds = time.process_time() - started
+        return attempt
 
     def key(side: str, entry: Entry) -> str:
         return (
             f"{side}:{entry.id}:{digest(args.model, setup[side], entry.messages, entry.functions)}"
         )
 
-    # The sides alternate, so that a busy machine slows both. They do so in blocks, each after a
-    # warm-up, so that a side has its cached prefix as it would in use.
-    jobs: dict[str, Callable[[], Attempt]] = {}
-    for start in range(0, len(entries), len(CATEGORIES)):
-        for side in sides:
-            block = entries[start : start + len(CATEGORIES)]
-            jobs |= {key(side, entry): partial(job, side, entry) for entry in block}
+    jobs = {key(side, entry): partial(job, side, entry) for entry in entries for side in sides}
     attempts = collect(jobs, args.keep, minutes=args.minutes)
     return {side: {e.id: attempts[key(side, e)] for e in entries} for side in sides}
 

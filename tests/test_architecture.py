@@ -64,6 +64,4 @@ def test_no_imports_form_a_circle():
             if isinstance(node, ast.ImportFrom) and node.module in files:
                 wanted = (f"{node.module}.{alias.name}" for alias in node.names)
                 needs[name] |= {each if each in files else node.module for each in wanted}
-        if name.startswith("skillkit.ask"):  # the door, which is opened only on demand
-            needs[name] = {each for each in needs[name] if not each.startswith("skillkit.local")}
     assert len(list(TopologicalSorter(needs).static_order())) == len(files)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from benchmarks import bfcl, bfcl_baseline
+from benchmarks import baseline, bfcl
 from benchmarks.bfcl_data import CATEGORIES, Entry, load, sample
 from benchmarks.bfcl_score import mistake
 from skillkit import Call
@@ -81,28 +81,22 @@ def test_samples_are_seeded_balanced_and_disjoint(directory):
 def test_both_sides_are_scored_with_equal_weights_and_kept(directory, monkeypatch, capsys):
     requests = []
 
-    def reply(request):
-        requests.append(request)
-        return (
-            calls(("trip_plan", {"city": "NYC"}))
-            if "tools" in request
-            else "<tool_call>[]</tool_call>"
-        )
+    def model(reply):
+        return scripted(lambda request: requests.append(request) or reply)
 
-    card = 'system_prompt = Template("""Use {{ tools }}""")'
     monkeypatch.setenv("SKILLKIT_RECORDINGS", "off")
-    monkeypatch.setattr(bfcl, "Model", lambda name: scripted(reply))
-    monkeypatch.setattr(bfcl_baseline, "download_prompt", lambda: bfcl_baseline.prompt_in(card))
+    monkeypatch.setattr(bfcl, "Model", lambda name: model(calls(("trip_plan", {"city": "NYC"}))))
+    monkeypatch.setattr(bfcl, "baseline", lambda: model("I can't."))
     command = [str(directory), "--keep", str(directory / "kept.jsonl"), "--count", "3"]
     assert bfcl.main([*command, "--minutes", "0"]) == 1 and not requests
     assert bfcl.main(command) == 0
-    assert requests[1]["messages"][0]["content"].startswith('Use [{"type": "function"')
+    asked = len(requests)
     capsys.readouterr()
-    assert bfcl.main(command) == 0 and len(requests) == 2 * (20 + 3)  # and a warm-up a block
+    assert bfcl.main(command) == 0 and len(requests) == asked
     [total] = [line for line in capsys.readouterr().out.splitlines() if line.startswith("  all")]
     assert "14% (" in total and "86% (" in total and "+71% (" in total
 
 
 @pytest.mark.parametrize("text", ["No.", "<tool_call>[{</tool_call>", "<tool_call>[1]</tool_call>"])
 def test_an_unreadable_baseline_reply_makes_no_call(text):
-    assert bfcl_baseline.calls_in(text) == []
+    assert baseline.read(text) == {"role": "assistant", "content": text}

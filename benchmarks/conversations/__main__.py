@@ -13,8 +13,8 @@ from statistics import fmean
 from benchmarks.conversations.cases import GROUPS, Turn, conversations, fresh_skills
 from benchmarks.conversations.judge import Verdict, judge
 from skillkit import Agent, Call, Model, ModelError
-from skillkit.evaluation.jsonl import append_line
 from skillkit.evaluation.stats import share
+from skillkit.jsonl import append_line
 from skillkit.record import Json
 
 SIDES = ["baseline", "skillkit"]

@@ -11,7 +11,7 @@ from skillkit.define.schema import choices, subschemas
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError
 from skillkit.read.reply import read_reply
-from skillkit.record import Call, Json, Run
+from skillkit.record import Call, Json, Run, text_of
 
 ID_NAME = re.compile(r"(?:^|[_-])(?i:ids?)$|[a-z](?:Ids?|IDs?)$")
 # A code such as A0045 or T-17, an account or phone number (but no date), or an email address.
@@ -33,11 +33,12 @@ def check_grounding(call: Call, skill: Skill, run: Run, model: Model, instructio
 
 def check_ids(call: Call, skill: Skill, run: Run, instructions: str) -> None:
     """An id comes from the user, the instructions or a result. A docstring's example is none."""
+    given = [instructions, getattr(run.caller, "id", ""), *declared_values(skill)]
     for name, value in ids_in(call.arguments):
-        given = [instructions, getattr(run.caller, "id", ""), *declared_values(skill)]
         if not any(mentions(str(text), value) for text in [*given, *sources(run.messages, value)]):
             raise CallError(
-                f'Nobody gave the {name} "{value}". Look it up with another skill, or ask the user.',
+                f'Nobody gave the {name} "{value}". '
+                "Look it up with another skill, or ask the user.",
                 check="invented",
             )
 
@@ -50,9 +51,10 @@ def ids_in(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
     elif isinstance(value, list):
         for item in value:
             yield from ids_in(item, name)
-    elif type(value) in (str, int) and value != "":
-        if ID_NAME.search(name) or (isinstance(value, str) and ID_VALUE.fullmatch(value)):
-            yield name, str(value)
+    elif isinstance(value, str) and ID_VALUE.fullmatch(value):
+        yield name, value
+    elif type(value) in (str, int) and value != "" and ID_NAME.search(name):
+        yield name, str(value)
 
 
 def declared_values(skill: Skill) -> Iterator[Any]:
@@ -63,22 +65,23 @@ def declared_values(skill: Skill) -> Iterator[Any]:
 
 def sources(messages: list[Json], value: str) -> Iterator[str]:
     """What the user and the skills said. A result that only echoes its own call doesn't count."""
-    sent = {}
+    sent: dict[Any, str] = {}
     for message in messages:
         sent |= {c["id"]: c["function"]["arguments"] for c in message.get("tool_calls") or ()}
         is_echo = mentions(sent.get(message.get("tool_call_id"), ""), value)
         if message["role"] != "assistant" and not is_echo:
-            yield words_of(message)
+            yield text_of(message)
 
 
 def mentions(text: str, value: str) -> bool:
-    """Whether the text has this id, in any case, width or spacing. "ticket 17" gives T-17 too."""
+    """Whether the text has this id by itself, in any case, width or spacing."""
     text, value = fold(text), fold(value)
-    spellings = ["[ _.()-]{0,2}".join(filter(str.isalnum, value)) or re.escape(value)]
-    if code := re.fullmatch(r"[a-z]+[-_#]?0*(\d+)", value):
-        spellings.append(code[1])
-    before = "0-9" if value[:1].isdigit() else "0-9a-z"  # "no17" gives 17, but "117" does not
-    pattern = rf"(?<![{before}])0*(?:{'|'.join(spellings)})(?![0-9])"
+    spellings = [re.escape(value), "[ _()-]{0,2}".join(filter(str.isalnum, value)) or "(?!)"]
+    if code := re.fullmatch(r"[a-z]+[-_#]?0*(\d+)", value):  # "ticket 17" gives T-17
+        spellings.append(rf"(?<![a-z]-)0*{code[1]}")
+    # "no17" gives 17, but "117" and "17.5" don't.
+    part = "[0-9]" if value.isdigit() else "[0-9a-z]"
+    pattern = rf"(?<!{part})(?<![0-9]\.)0*(?:{'|'.join(spellings)})(?!{part}|\.{part})"
     numerals = (f"{unicodedata.numeric(each, -1):g}" for each in set(text) if not each.isascii())
     return bool(re.search(pattern, text)) or (value.isdigit() and value in numerals)
 
@@ -109,7 +112,7 @@ def check_asked(call: Call, run: Run, model: Model) -> None:
 def with_question(messages: list[Json], call: Call) -> list[Json]:
     """The last things said, and the question. Results are left out: one may hold planted orders."""
     said = [
-        {"role": message["role"], "content": words_of(message)}
+        {"role": message["role"], "content": text_of(message)}
         for message in messages
         if message["role"] in ("user", "assistant") and not message.get("tool_calls")
     ]
@@ -120,10 +123,3 @@ def with_question(messages: list[Json], call: Call) -> list[Json]:
     arguments = json.dumps(call.arguments, ensure_ascii=False, separators=(",", ":"))
     said[asked[-1]]["content"] += QUESTION.format(name=call.name, arguments=arguments)
     return said[start : asked[-1] + 1]
-
-
-def words_of(message: Json) -> str:
-    content = message.get("content") or ""
-    if isinstance(content, str):
-        return content
-    return "\n".join(part.get("text", "") for part in content)

@@ -14,6 +14,8 @@ COMMANDS = {
     "lint": "find weak or overlapping skill definitions",
     "eval": "measure how often a model makes the right call",
     "doctor": "show the settings in force and try the model",
+    "setup": "get the built-in model, from the hub or from a file",
+    "serve": "share the built-in model as an OpenAI-compatible endpoint",
     "record": "record a model's replies for notebooks",
     "translate": "generate the course's Chinese notebooks",
     "mcp": "serve skills over the Model Context Protocol",

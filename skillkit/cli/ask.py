@@ -5,10 +5,10 @@ import sys
 
 from skillkit.agent import Agent
 from skillkit.ask.modes import MODES
-from skillkit.ask.recordings import replay
 from skillkit.define.files import load_skills
 from skillkit.errors import ModelError
 from skillkit.record import Run
+from skillkit.recording import replay
 from skillkit.views.timeline import as_text
 
 
@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     if args.skills:
-        skills = load_skills(args.skills)
+        skills = list(load_skills(args.skills))
     else:
         from skillkit.course import NOTEBOOKS
         from skillkit.examples import EXAMPLES
@@ -34,7 +34,7 @@ def main(args: argparse.Namespace) -> int:
     try:
         run = agent.run(args.question)
         while run.status == "paused" and sys.stdin.isatty():
-            agent.resume(run, approve=_approved(run))
+            agent.resume(run, approve=_approved(run), call=run.pending[0].id)
     except (ModelError, KeyboardInterrupt) as error:
         if (partial := getattr(error, "run", None)) and partial.calls:
             print(as_text(partial))  # show what was already executed

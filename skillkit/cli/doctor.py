@@ -5,15 +5,19 @@ import time
 from pathlib import Path
 
 from skillkit.agent import Agent
-from skillkit.ask import settings
-from skillkit.ask.endpoint import read_settings
+from skillkit.ask.endpoint import from_environment, from_file, read_settings
 from skillkit.ask.model import Model
+from skillkit.define.skill import skill
+from skillkit.env import find_env_file
 from skillkit.errors import ModelError
+from skillkit.local import weights
+from skillkit.local.completions import SHARED
 from skillkit.record import Run
 
 QUESTION = "What is the weather in Paris?"
 
 
+@skill(kind="read")
 def get_weather(city: str) -> str:
     """Look up the weather in a city.
 
@@ -34,7 +38,8 @@ def main(args: argparse.Namespace) -> int:
     endpoint = model.endpoint
     print(f"\nmodel: {model.label}")
     if endpoint.built_in:
-        print("runs:  in this process, with no key")
+        if not _show_local(endpoint.name):
+            return 1
     else:
         print(f"URL:   {endpoint.url}\nkey:   {_masked(endpoint.key) if endpoint.key else 'none'}")
     if args.offline:
@@ -44,12 +49,27 @@ def main(args: argparse.Namespace) -> int:
     return 0 if all(passed) else 1
 
 
+def _show_local(name: str) -> bool:
+    if problem := weights.cannot_run():
+        print(f"runs:  NO. {problem}")
+        return False
+    print("runs:  on this machine, with no key; its processor is suitable")
+    path = weights.place_of(name)
+    missing = f"not here yet; `skillkit setup --model {name}` gets it"
+    print(
+        f"file:  {path} ({path.stat().st_size / 1e9:.1f} GB)"
+        if path.exists()
+        else f"file:  {missing}"
+    )
+    return True
+
+
 def _show_settings() -> None:
-    print(f".env: {settings.find_env_file() or 'none in this folder or above it'}")
+    print(f".env: {find_env_file() or 'none in this folder or above it'}")
     if Path(".env.txt").exists():
         print("  .env.txt is not read: rename it to .env")
-    in_force, environment = read_settings(), settings.from_environment()
-    for source, values in (("environment", environment), (".env", settings.from_file())):
+    in_force, environment = read_settings(), from_environment()
+    for source, values in (("environment", environment), (".env", from_file())):
         for name, value in sorted(values.items()):
             overridden = source == ".env" and (name in environment or name not in in_force)
             note = ", set aside for the environment's settings" if overridden else ""
@@ -59,7 +79,7 @@ def _show_settings() -> None:
 def _shown(name: str, value: str) -> str:
     if name == "SKILLKIT_BASE_URL":  # the URL in force is shown below, once it has been checked
         return "..."
-    return _masked(value) if "KEY" in name else value
+    return _masked(value) if "KEY" in name or name == SHARED else value
 
 
 def _masked(key: str) -> str:

@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 
 from skillkit import course
-from skillkit.ask.recordings import write_whole
+from skillkit.atomic import write_atomically
 from skillkit.errors import DefinitionError
+from skillkit.local.server import share_with_children
 from skillkit.views.language import LANGUAGES
 
 FIRST_LESSON = "01_first_call.ipynb"
@@ -46,6 +47,7 @@ def main(args: argparse.Namespace) -> int:
         *(["--no-browser"] if args.no_browser else []),
         *([] if args.port is None else [f"--port={args.port}"]),
     ]
+    share_with_children()  # or each kernel would load gigabytes of its own
     LabApp.launch_instance([*options, *args.jupyter])  # type: ignore[no-untyped-call]
     return 0
 
@@ -57,7 +59,7 @@ def copy_course(folder: Path) -> int:
     try:
         missing = {source: target for source, target in targets.items() if not target.exists()}
         for source, target in missing.items():
-            write_whole(target, source.read_text(encoding="utf-8"))
+            write_atomically(target, source.read_text(encoding="utf-8"))
     except OSError as error:
         raise DefinitionError(
             f"Can't copy the course to {folder}: {error.strerror}. Choose another --folder."

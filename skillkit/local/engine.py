@@ -1,14 +1,9 @@
 """Run llama.cpp's server inside this process, closed to everyone else."""
 
-import hashlib
 import json
 import os
 import secrets
-import threading
-import time
 from collections.abc import Generator
-from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +13,11 @@ from skillkit.errors import ModelError
 from skillkit.record import Json
 
 CONTEXT = 8192
+SLOTS = 3  # conversations that stay in memory; together they share the context
 IDLE_SECONDS = 300  # then the server frees the model, and loads it again for the next request
 
 
-class Refusal(Exception):
+class ApiError(Exception):
     """A request that can't be served. `error` is the object that OpenAI's API would send."""
 
     def __init__(self, message: str, code: str | None = None, status: int = 400) -> None:
@@ -31,83 +27,45 @@ class Refusal(Exception):
 
 
 class Engine:
-    """One loaded model."""
+    """One loaded model. With no `template`, it has the chat template that is in its file."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(
+        self, path: Path, states: Path, template: str = "", adapter: Path | None = None
+    ) -> None:
         # By default a thread that waits for another spins for milliseconds, and when a core is
         # busy it spins in the very time that the other needs. Read once, as the library loads.
         os.environ.setdefault("GOMP_SPINCOUNT", "300")
+        key = secrets.token_hex(16)
         try:
             import xllamacpp
 
-            key = secrets.token_hex(16)
-            self.server = xllamacpp.Server(settings(xllamacpp, path, key))
+            params = settings(xllamacpp, key)
+            params.model.path, params.chat_template = str(path), template
+            params.slot_save_path = f"{states}{os.sep}"
+            if adapter:
+                params.lora_adapters = [xllamacpp.CommonAdapterLoraInfo(str(adapter))]
+            self.server = xllamacpp.Server(params)
         except (ImportError, RuntimeError) as error:
             raise ModelError(f"The engine could not load {path}: {error}") from error
-        self.http = httpx2.Client(
-            base_url=f"{self.server.listening_address}/{key}",
-            headers={"Authorization": f"Bearer {key}"},
-            timeout=None,
-            # The server may hang up on a used connection just as the next request goes out on it.
-            limits=httpx2.Limits(max_keepalive_connections=0),
-            trust_env=False,  # a proxy in the environment must see neither prompts nor the key
-        )
-        self.turn = threading.Lock()  # replies that took turns by the token would spoil the cache
-        self.path, self.primed_until = path, 0.0
-
-    def prime(self, primer: str) -> None:
-        """Have the model's state after `primer` at hand. It is read once, and kept on disk.
-
-        Set `primed_until` to 0 whenever a prompt with another start has its turn.
-        """
-        if time.monotonic() > self.primed_until:
-            name = hashlib.sha256(f"{version('xllamacpp')}{primer}".encode()).hexdigest()[:8]
-            saved = self.path.with_suffix(f".{name}.state")
-            if not (saved.exists() and self.restores(saved)):
-                self.post("/completion", {"prompt": primer, "n_predict": 1})
-                partial = saved.with_suffix(f".{os.getpid()}")
-                with suppress(Refusal, OSError):  # in a read-only cache, it is read each time
-                    self.post("/slots/0?action=save", {"filename": partial.name})
-                    partial.replace(saved)
-        self.primed_until = time.monotonic() + IDLE_SECONDS
-
-    def restores(self, saved: Path) -> bool:
-        with suppress(Refusal):
-            return bool(self.post("/slots/0?action=restore", {"filename": saved.name}))
-        return False
+        self.http = loopback_client(f"{self.server.listening_address}/{key}", key)
 
     def post(self, path: str, body: Json) -> Json:
-        response = self.http.post(path, json=body)
-        answer: Json = response.json()
-        return checked(answer)
+        return checked(self.http.post(path, json=body).json())
 
-    def stream(self, path: str, body: Json) -> Generator[Json, None, None]:
-        """The server's events. Closing the generator hangs up, which stops the model."""
-        with self.http.stream("POST", path, json={**body, "stream": True}) as response:
-            if response.is_error:
-                checked(json.loads(response.read()))
-            for event in httpx2.EventSource(response):
-                if event.data != "[DONE]":
-                    yield checked(json.loads(event.data))
+    def apply_template(self, chat: list[Json]) -> str:
+        body = {"messages": chat, "chat_template_kwargs": {"enable_thinking": False}}
+        return str(self.post("/apply-template", body)["prompt"])
 
+    def tokenize(self, text: str, is_template: bool, is_first: bool) -> list[int]:
+        body = {"content": text, "parse_special": is_template, "add_special": is_first}
+        return list(self.post("/tokenize", body)["tokens"])
 
-def checked(answer: Json) -> Json:
-    error = answer.get("error")
-    if error is None:
-        return answer
-    if error.get("type") == "exceed_context_size_error":
-        raise Refusal(
-            f"This model's maximum context length is {error['n_ctx']} tokens. "
-            f"However, your messages resulted in {error['n_prompt_tokens']} tokens.",
-            "context_length_exceeded",
-        )
-    raise Refusal(error["message"], status=error["code"])
+    def stream(self, body: Json) -> Generator[Json, None, None]:
+        return events(self.http, "/completion", body)
 
 
-def settings(xllamacpp: Any, path: Path, key: str) -> Any:
+def settings(xllamacpp: Any, key: str) -> Any:
     params = xllamacpp.CommonParams()
-    params.model.path = str(path)
-    params.model_alias = {path.stem}
     params.verbosity = 1  # errors only
     params.warmup = False
 
@@ -116,23 +74,39 @@ def settings(xllamacpp: Any, path: Path, key: str) -> Any:
     params.ui = params.endpoint_slots = params.cors_credentials = False
     params.cors_origins = "localhost"
 
-    params.n_ctx, params.n_parallel = CONTEXT, 1
-    params.n_batch = params.n_ubatch = 256  # a request can be stopped between batches
-    params.cache_ram_mib = 300  # keeps a prompt or two while another has its turn
-    params.slot_save_path = f"{path.parent}{os.sep}"
+    params.n_ctx, params.n_parallel, params.kv_unified = CONTEXT, SLOTS, True
+    params.n_batch = params.n_ubatch = 128  # progress is reported, and a stop seen, between batches
+    params.cache_ram_mib, params.cache_idle_slots = 0, False  # cache.py decides what is kept
     params.sleep_idle_seconds = IDLE_SECONDS
     # The weights are repacked for the CPU as they load: a mapped file would be a second copy.
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     return params
 
 
-_engines: dict[Path, Engine] = {}
-_starting = threading.Lock()
+def loopback_client(url: str, key: str) -> httpx2.Client:
+    return httpx2.Client(
+        base_url=url,
+        headers={"Authorization": f"Bearer {key}"},
+        timeout=None,
+        # The server may hang up on a used connection just as the next request goes out on it.
+        limits=httpx2.Limits(max_keepalive_connections=0),
+        trust_env=False,  # a proxy in the environment must see neither prompts nor the key
+    )
 
 
-def engine_for(path: Path) -> Engine:
-    """The one engine of this process for that file."""
-    with _starting:
-        if path not in _engines:
-            _engines[path] = Engine(path)
-        return _engines[path]
+def events(http: httpx2.Client, path: str, body: Json) -> Generator[Json, None, None]:
+    """A server's streamed events. Closing the generator hangs up, which stops the model."""
+    with http.stream("POST", path, json={**body, "stream": True}) as response:
+        if response.is_error:
+            checked(json.loads(response.read()), response.status_code)
+        for event in httpx2.EventSource(response):
+            if event.data != "[DONE]":
+                yield checked(json.loads(event.data))
+
+
+def checked(answer: Json, status: int = 500) -> Json:
+    if (error := answer.get("error")) is None:
+        return answer
+    if isinstance(error["code"], int):  # llama.cpp puts the status where OpenAI puts a name
+        raise ApiError(error["message"], status=error["code"])
+    raise ApiError(error["message"], error["code"], status)

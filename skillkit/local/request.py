@@ -1,71 +1,100 @@
-"""Check a Chat Completions request, and bring its older and newer spellings to one form."""
+"""Check a Chat Completions request, and keep what the model needs of it."""
 
+from dataclasses import dataclass
 from typing import Any
 
-from skillkit.local.engine import Refusal
+from skillkit.legacy import request_from_legacy
+from skillkit.local import grammar
+from skillkit.local.engine import ApiError
+from skillkit.local.prompt import list_tools
 from skillkit.record import Json
 
 LONGEST_REPLY = 1024  # tokens, unless the request says otherwise: a small model can loop for ever
-CALL_FIELDS = ("name", "arguments")
-ROLES = {"developer": "system", "function": "tool"}
+ROLES = ("system", "user", "assistant", "tool")
+SAMPLING = {"temperature", "top_p", "top_k", "min_p", "seed", "stop", "logit_bias", "ignore_eos"}
+SAMPLING |= {"presence_penalty", "frequency_penalty", "repeat_penalty"}
 
 
-def normalize(body: Json) -> Json:
-    """The request with `tools` only, text for content, and defaults that make replies repeat."""
-    request = {key: value for key, value in body.items() if value is not None}
-    request.setdefault("temperature", 0)
-    request["max_tokens"] = request.pop("max_completion_tokens", body.get("max_tokens"))
-    request["max_tokens"] = int(request["max_tokens"] or LONGEST_REPLY)
-    if request.get("n", 1) != 1:
-        raise Refusal("The local model gives one choice: n must be 1.")
-    if not request.get("messages"):
-        raise Refusal("'messages' must hold at least one message.")
-    request["messages"] = messages(request["messages"])
+@dataclass
+class Request:
+    messages: list[Json]  # each with text for content
+    listing: str  # the tools, as the model reads them
+    may_call: bool
+    options: Json  # for the engine: the grammar, the length and how to sample
+    logprobs: int | None  # how many likely tokens to report for each one written
 
-    if functions := request.pop("functions", None):
-        request["tools"] = [{"type": "function", "function": function} for function in functions]
-        request["tool_choice"] = request.pop("function_call", "auto")
-        request["parallel_tool_calls"] = False
-    tools = {tool["function"]["name"]: tool for tool in request.get("tools", ())}
-    for name, tool in tools.items():
-        schema = tool["function"].get("parameters") or {}
-        if not isinstance(name, str) or not isinstance(schema.get("properties", {}), dict):
-            raise Refusal(f"The function {name!r} needs a name, and a JSON Schema as parameters.")
-    choice = request.get("tool_choice", "auto")
+
+def read_request(body: Json) -> Request:
+    try:
+        return parse({k: v for k, v in request_from_legacy(body).items() if v is not None})
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        raise ApiError(f"This is not a valid chat completion request: {error!r}") from error
+
+
+def parse(body: Json) -> Request:
+    if body.get("n", 1) != 1:
+        raise ApiError("The local model gives one choice: n must be 1.")
+    functions = [function_of(tool) for tool in body.get("tools", ())]
+    choice, callable_now = narrow(body.get("tool_choice", "auto"), functions)
+    longest = body.get("max_completion_tokens") or body.get("max_tokens") or LONGEST_REPLY
+    options: Json = {"temperature": 0, "n_predict": int(longest)}
+    options |= {key: body[key] for key in SAMPLING if key in body}
+    wanted = body.get("response_format", {"type": "text"})
+    answer = wanted.get("json_schema", {}).get("schema", {"type": "object"})
+    rules = grammar.for_reply(
+        callable_now,
+        must_call=choice == "required",
+        parallel=body.get("parallel_tool_calls", True),
+        answer=None if wanted["type"] == "text" else answer,
+    )
+    if functions or wanted["type"] != "text":
+        options["grammar"] = rules
+    logprobs = int(body.get("top_logprobs", 0)) if body.get("logprobs") else None
+    messages = read_messages(body["messages"])
+    return Request(messages, list_tools(functions), bool(callable_now), options, logprobs)
+
+
+def function_of(tool: Json) -> Json:
+    function = tool["function"]
+    if not isinstance(function["name"], str):
+        raise ApiError(f"A function's name must be a string, not {function['name']!r}.")
+    schema = (function.get("parameters") or {"properties": {}}) | {"type": "object"}
+    return dict(function, parameters=grammar.simplify(schema, schema))
+
+
+def narrow(choice: Any, functions: list[Json]) -> tuple[str, list[Json]]:
+    """`tool_choice` as a word, and the functions that it leaves open."""
     if isinstance(choice, dict):
-        name = choice.get("function", choice)["name"]
-        if name not in tools:
-            raise Refusal(f"'tool_choice' names {name!r}, which is not among the tools.")
-        request |= {"tools": [tools[name]], "tool_choice": "required"}
-    elif choice not in ("auto", "none", "required"):
-        raise Refusal(f"'tool_choice' is auto, none, required or a function, not {choice!r}.")
-    elif choice == "required" and not tools:
-        raise Refusal("'tool_choice' is 'required', but there are no tools.")
-    return request
+        name = choice["function"]["name"]
+        if named := [function for function in functions if function["name"] == name]:
+            return "required", named
+        raise ApiError(f"'tool_choice' names {name!r}, which is not among the tools.")
+    if choice not in ("auto", "none", "required"):
+        raise ApiError(f"'tool_choice' is auto, none, required or a function, not {choice!r}.")
+    if choice == "required" and not functions:
+        raise ApiError("'tool_choice' is 'required', but there are no tools.")
+    return choice, [] if choice == "none" else functions
 
 
-def messages(given: list[Json]) -> list[Json]:
-    written, ids = list[Json](), list[str]()
+def read_messages(given: list[Json]) -> list[Json]:
+    if not given:
+        raise ApiError("'messages' must hold at least one message.")
+    messages, order = list[Json](), dict[str, int]()
     for message in given:
-        role = ROLES.get(message["role"], message["role"])
-        if role not in ("system", "user", "assistant", "tool"):
-            raise Refusal(f"A message has the unknown role {role!r}.")
-        new: Json = {"role": role, "content": text_of(message.get("content"))}
-        calls = message.get("tool_calls")
-        if function := message.get("function_call"):
-            calls = [{"id": f"call_{len(ids)}", "type": "function", "function": function}]
-        if calls:
-            if not all(isinstance(c["function"][k], str) for c in calls for k in CALL_FIELDS):
-                raise Refusal("A call's name and arguments must both be strings.")
-            new["tool_calls"] = calls
-            ids += [call["id"] for call in calls]
-        if role == "tool":
-            is_legacy = message["role"] == "function" and ids
-            new["tool_call_id"] = ids[-1] if is_legacy else message.get("tool_call_id")
-            if new["tool_call_id"] not in ids:
-                raise Refusal("A 'tool' message must carry the tool_call_id of an earlier call.")
-        written.append(new)
-    return written
+        role = "system" if message["role"] == "developer" else message["role"]
+        if role not in ROLES:
+            raise ApiError(f"A message has the unknown role {role!r}.")
+        calls = message.get("tool_calls") or []
+        for place, call in enumerate(calls):
+            if not all(isinstance(call["function"][key], str) for key in ("name", "arguments")):
+                raise ApiError("A call's name and arguments must both be strings.")
+            order[call["id"]] = place
+        if role == "tool" and message.get("tool_call_id") not in order:
+            raise ApiError("A 'tool' message must carry the tool_call_id of an earlier call.")
+        place = order.get(message.get("tool_call_id", ""), 0)
+        content = text_of(message.get("content"))
+        messages.append({"role": role, "content": content, "tool_calls": calls, "place": place})
+    return messages
 
 
 def text_of(content: Any) -> str:
@@ -73,4 +102,4 @@ def text_of(content: Any) -> str:
         return content or ""
     if isinstance(content, list) and all(part["type"] == "text" for part in content):
         return "\n".join(part["text"] for part in content)
-    raise Refusal("A message's content must be a string, or parts of the type 'text'.")
+    raise ApiError("A message's content must be a string, or parts of the type 'text'.")

@@ -15,7 +15,7 @@ def as_html(inside: Json, redact: Callable[[str], str]) -> html.Html:
         for key, label in (("prompt", tr("It read")), ("output", tr("It wrote")))
     ]
     summary = tr("Inside the model: the chance of a call was {chance}", chance=shown)
-    return html.tag("details", html.tag("summary", html.muted(summary)), *parts)
+    return html.folded(html.muted(summary), *parts)
 
 
 def whole(text: str) -> html.Html:

@@ -8,11 +8,11 @@ from typing import Any
 
 from skillkit.agent import Agent
 from skillkit.define.skill import Skill
-from skillkit.local.dates import ISO_DATE, days_in
 from skillkit.record import Call, Json
 from skillkit.views import html, timeline
 from skillkit.views.formatting import as_json
 from skillkit.views.language import tr
+from skillkit.widgets.dates import ISO_DATE, days_in
 from skillkit.widgets.panel import Panel
 
 TONES: list[html.Tone] = ["model", "good", "warn"]

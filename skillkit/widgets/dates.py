@@ -1,4 +1,4 @@
-"""Find the days that a text names. Left alone, a small model copies any other date in sight."""
+"""Find the days that a text names, so that a widget can show where a date came from."""
 
 import re
 from collections.abc import Iterator
@@ -24,23 +24,7 @@ DAYS_AHEAD = {
     1: "(?<!after )tomorrow|明天|明早|明晚",
     2: "day after tomorrow|(?<!大)后天",
 }
-# Days that take more counting than the table above does.
-COUNTED = re.compile(
-    r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|\b(?:next|last) (?:week|month|year)"
-    r"|\bin \w+ (?:day|week|month)|\bago\b"
-    r"|(?:周|星期)[一二三四五六日天末]|[上下]个?[周月]|[天周]后",
-    re.IGNORECASE,
-)
-TODAY = re.compile(r"(?:today|current date|今天|日期)[^\d\n.。]{0,30}(\d{4}-\d\d-\d\d)", re.I)
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-
-
-def today_in(text: str) -> date | None:
-    """Today's date, if the text states it as in "Today is 2026-05-08"."""
-    with suppress(ValueError):
-        if found := TODAY.search(text):
-            return date.fromisoformat(found[1])
-    return None
 
 
 def days_in(text: str, today: date | None) -> Iterator[tuple[str, tuple[int, int]]]:
@@ -52,7 +36,7 @@ def days_in(text: str, today: date | None) -> Iterator[tuple[str, tuple[int, int
             yield f"{number:02}-{int(found['day']):02}", found.span()
     for found in re.finditer(YEAR_LAST, text):
         first, second, year = map(int, found.groups())
-        for month, day in {(first, second), (second, first)}:  # the model chooses, if both exist
+        for month, day in {(first, second), (second, first)}:  # either order may be meant
             with suppress(ValueError):
                 yield str(date(year, month, day)), found.span()
     for ahead, pattern in DAYS_AHEAD.items():

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from skillkit.choose.words import translations
-
-__all__ = ["translations"]

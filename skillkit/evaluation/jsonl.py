@@ -1,1 +1,0 @@
-from skillkit.jsonl import append_line as append_line

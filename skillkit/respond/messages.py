@@ -1,3 +1,0 @@
-import re
-
-ERROR = re.compile(r'\{\s*"error"\s*:\s*+(?!null|false|0\b|""|\[\]|\{\})')
