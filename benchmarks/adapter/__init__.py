@@ -1,0 +1,1 @@
+"""The data and the recipe of the built-in model's LoRA adapter."""
