@@ -76,6 +76,6 @@ class ReplyReader(Panel):
 
 def _reading(parse: Callable[[str], Any], text: str) -> html.Html:
     try:
-        return html.code(clip(as_json(parse(text)), timeline.GLANCE))
+        return html.code(clip(as_json(parse(text)), timeline.PREVIEW))
     except Exception as error:  # the lesson is about how a parser fails
         return html.join(html.badge(tr("Crashes"), "bad"), f"{type(error).__name__}: {error}")
