@@ -128,6 +128,7 @@ def test_the_other_modes_work_too(mode, run):
         ("gpt-6.1-sol", {}, "responses"),
         ("gpt-5.5-pro", {}, "responses"),
         ("gpt-5.6-sol", {"reasoning_effort": "high"}, "responses"),
+        ("gpt-5.6-sol", {"reasoning": {"effort": "high"}}, "responses"),
         ("gpt-5.4-mini", {"api": "responses"}, "responses"),
         ("gpt-5.4-mini", {}, "chat/completions"),
         ("gpt-5.6-sol", {}, "chat/completions"),

@@ -3,7 +3,7 @@
 import httpx2
 import pytest
 
-from skillkit import Model, ModelError, local
+from skillkit import Agent, Image, Model, ModelError, local
 from skillkit.ask.modes import MODES
 from skillkit.read.reply import read_reply
 from skillkit.read.stream import StreamReader
@@ -55,6 +55,25 @@ def test_a_server_that_refuses_images_gets_the_text_and_the_reply_says_so(mode, 
         (note,) = read_reply(response, ()).notes
         assert "without the images" in note and "HTTP 422" in note
     assert "can't be shown" in str(server.requests[-1]) and "A plot" in str(server.requests[-1])
+
+
+@pytest.mark.parametrize("takes_images", [True, False])
+def test_a_run_whose_skill_returns_an_image(takes_images, server):
+    picture = Image(b"\x89PNG\r\n\x1a\n\0\0\0\0")
+
+    def plot() -> Image:
+        """Plot."""
+        return picture
+
+    def reply(request):
+        if len(request["messages"]) == 1:
+            return calls(("plot", {}))
+        return "Done." if takes_images else refuse_images(request)
+
+    server.reply = reply
+    run = Agent([plot], Model("m", base_url=server.url)).run("Plot it.")
+    assert (picture.url in str(server.requests[-1])) == takes_images
+    assert (run.answer, len(run.notes)) == ("Done.", 0 if takes_images else 1)
 
 
 def test_the_users_own_image_is_never_left_out(server):

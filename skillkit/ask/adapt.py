@@ -21,11 +21,11 @@ MISTRAL_MODELS = re.compile(r"(mis|mix|minis|magis|devs|codes|pix)tral", re.I)
 
 def api_for(body: Json, provider: Provider) -> str:
     """Chat Completions, unless only the Responses API can do what the request asks."""
+    if _is_one_of(provider.responses_models, body):
+        return "responses"
     reasons_with_tools = body.get("tools") and body.get("reasoning_effort") not in (None, "none")
-    needs_it = _is_one_of(provider.responses_models, body) or (
-        reasons_with_tools and _is_one_of(provider.reason_or_call_models, body)
-    )
-    return "responses" if needs_it else "chat"
+    wants_it = reasons_with_tools or "reasoning" in body  # a field that only that API has
+    return "responses" if wants_it and _is_one_of(provider.reason_or_call_models, body) else "chat"
 
 
 def adapt_request(request: Json, endpoint: Endpoint, api: str, strict: bool) -> Json:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from skillkit.ask.endpoint import Endpoint
 from skillkit.errors import ModelError
@@ -10,6 +10,9 @@ from skillkit.providers import preset_named
 from skillkit.read.http_reply import is_reply
 from skillkit.read.reply import first, objects
 from skillkit.record import Json
+
+if TYPE_CHECKING:
+    import httpx2
 
 CHECK_URL = "Check the base URL: it usually ends in /v1."
 # Where servers put an error, and its words.
@@ -110,11 +113,12 @@ def _refused(endpoint: Endpoint, status: int, data: Any) -> ModelError:
     return _failure(endpoint, shown, said, advice)
 
 
-def blames_request(status: int, content: bytes) -> bool:
+def blames_request(response: "httpx2.Response") -> bool:
     """Whether the server refused something in the request, so that another form may pass."""
+    status = response.status_code
     if status == 500:  # which llama.cpp and Ollama answer to an image that the model can't take
-        return b"image" in content
-    return status in (400, 404, 413, 415, 422) and b"tool_use_failed" not in content
+        return b"image" in response.read()
+    return status in (400, 404, 413, 415, 422) and b"tool_use_failed" not in response.read()
 
 
 def _unreadable(endpoint: Endpoint, status: int, content: bytes | str) -> ModelError:

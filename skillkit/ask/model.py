@@ -118,14 +118,10 @@ class Model:
         else:
             route, sent = "chat/completions", images.placed(body, endpoint.provider)
         with post(self.client, endpoint, route, sent) as response:
-            status = response.status_code
             # Few servers say whether a model takes images, so the only way to know is to try.
-            if (
-                has_images
-                and response.is_error
-                and failures.blames_request(status, response.read())
-            ):
-                yield from self._send_without_images(body, f"refused the request (HTTP {status})")
+            if has_images and failures.blames_request(response):
+                why = f"refused the request (HTTP {response.status_code})"
+                yield from self._send_without_images(body, why)
             else:
                 yield from _replies(response, body, endpoint, api)
 
