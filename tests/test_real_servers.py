@@ -152,13 +152,24 @@ def llama_cpp():
     yield f"{server.listening_address}/v1"
 
 
-@pytest.mark.parametrize(("way", "thinks"), [("whole", False), ("streamed", True)])
-def test_the_responses_api(llama_cpp, way, thinks):
-    options = {"temperature": 0, "max_tokens": 250}
+def ask_through_responses(url, streamed, thinks):
+    options = {"temperature": 0, "max_tokens": 70, "thinking_budget_tokens": 20}
     options["chat_template_kwargs"] = {"enable_thinking": thinks}
-    model = Model("m", base_url=llama_cpp, provider="llamacpp", api="responses", **options)
-    agent, question = Agent([get_inventory], model, max_rounds=2), "How many A0045 are in stock?"
-    run = list(agent.stream(question))[-1] if way == "streamed" else agent.run(question)
+    model = Model("m", base_url=url, provider="llamacpp", api="responses", **options)
+    agent = Agent([get_inventory], model, max_rounds=1 if thinks else 2)
+    question = "How many A0045 are in stock?"
+    return list(agent.stream(question))[-1] if streamed else agent.run(question)
+
+
+@pytest.mark.parametrize("way", ["whole", "streamed"])
+def test_the_responses_api(llama_cpp, way):
+    run = ask_through_responses(llama_cpp, way == "streamed", thinks=False)
     assert (run.calls[0].source, run.calls[0].result) == ("native", 37) and "37" in run.answer
-    assert run.rounds[0].response["usage"]["prompt_tokens"] > 0
-    assert ("output_items" in run.rounds[1].request["messages"][1]) == thinks
+    assert run.rounds[0].tokens("prompt") > 0
+
+
+def test_reasoning_items_are_taken_back(llama_cpp):
+    first, second = ask_through_responses(llama_cpp, streamed=True, thinks=True).rounds
+    (asked,) = (message for message in second.request["messages"] if "output_items" in message)
+    assert asked["output_items"]["items"][0]["content"][0]["text"] == first.reasoning
+    assert second.tokens("completion") > 0

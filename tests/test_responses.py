@@ -170,6 +170,11 @@ def test_a_call_that_ran_out_of_tokens_does_not_run(run):
     assert (done.calls[0].check, done.calls[0].attempts) == ("read", 0)
 
 
+def test_a_reply_that_used_all_its_tokens_is_cut_off_whatever_its_status(run, server):
+    done = run(call(1, ""), model=Model("m", base_url=server.url, api="responses", max_tokens=2))
+    assert "cut off" in done.calls[0].error
+
+
 def test_a_failed_response_is_an_error_in_the_servers_words(run):
     with pytest.raises(ModelError, match="Quite odd"):
         run(THOUGHT, status="failed", error={"code": "x", "message": "Quite odd"})

@@ -76,7 +76,7 @@ class MalformedCall(ModelError):
     def as_response(self, request: Json) -> Json:
         """One unreadable call: nothing runs, the model is told, and it can try again."""
         written = str(self.error.get("failed_generation"))
-        offered = {tool["function"]["name"] for tool in request.get("tools", ())}
+        offered = {tool.get("function", tool).get("name") for tool in request.get("tools", ())}
         names = [word for word in re.findall(r"[\w-]+", written) if word in offered]
         names += re.findall(r'"name":\s*"([\w-]+)"', written)
         arguments = "(the server refused this call as malformed)"

@@ -123,7 +123,7 @@ class Model:
                 why = f"refused the request (HTTP {response.status_code})"
                 yield from self._send_without_images(body, why)
             else:
-                yield from _replies(response, body, endpoint, api)
+                yield from _replies(response, sent, endpoint, api)
 
     def _send_without_images(self, body: Json, why: str) -> Iterator[Json]:
         note = f"{self.label} {why}, so it was asked without the images."
@@ -145,11 +145,11 @@ def _replies(
     try:
         if body.get("stream") and response.is_success and is_stream(response):
             chunks = (failures.checked(data, status, endpoint) for data in events(response))
-            yield from responses.chunks(chunks, model) if api == "responses" else chunks
+            yield from responses.chunks(chunks, body, model) if api == "responses" else chunks
             return
         needs = "output" if api == "responses" else "choices"
         reply = failures.checked(response.read(), status, endpoint, needs)
-        reply = responses.response_to_chat(reply, model) if api == "responses" else reply
+        reply = responses.response_to_chat(reply, body, model) if api == "responses" else reply
     except failures.MalformedCall as malformed:
         reply, start = malformed.as_response(body), MAX_CALLS  # after any that were streamed
     yield as_chunk(reply, start) if body.get("stream") else reply  # some servers can't stream

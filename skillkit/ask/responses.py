@@ -100,24 +100,30 @@ def _slot(item: Json) -> str:
     return "message" if item["type"] == "message" else str(item.get("call_id") or item)
 
 
-def response_to_chat(response: Json, model: str) -> Json:
+def response_to_chat(response: Json, request: Json, model: str) -> Json:
     output = objects(response.get("output"))
     message: Json = {"role": "assistant", "content": _text(output) or None}
     if calls := [_call(item) for item in output if item.get("type") == "function_call"]:
         message["tool_calls"] = calls
     if items := _worth_sending_back(output):
         message[OUTPUT_ITEMS] = {"model": model, "items": items}
-    finish_reason = string(response.get("status") or "completed")
-    if finish_reason == "completed":
-        finish_reason = "tool_calls" if calls else "stop"
-    elif why := string(first(response.get("incomplete_details")).get("reason")):
-        finish_reason = "length" if why == "max_output_tokens" else why
+    finish_reason = _why_unfinished(response, request) or ("tool_calls" if calls else "stop")
     chat = {key: response[key] for key in KEPT_FIELDS if key in response}
     chat["choices"] = [{"index": 0, "message": message, "finish_reason": finish_reason}]
     if usage := first(response.get("usage")):
         names = {"input_tokens": "prompt_tokens", "output_tokens": "completion_tokens"}
         chat["usage"] = {names.get(key, key): value for key, value in usage.items()}
     return chat | {"object": "response"}
+
+
+def _why_unfinished(response: Json, request: Json) -> str:
+    why = string(first(response.get("incomplete_details")).get("reason"))
+    written = first(response.get("usage")).get("output_tokens")
+    # llama.cpp says "completed" even when it stopped at the limit.
+    if why == "max_output_tokens" or (written and written == request.get("max_output_tokens")):
+        return "length"
+    status = string(response.get("status"))
+    return "" if status == "completed" else why or status
 
 
 def _text(output: list[Json]) -> str:
@@ -145,7 +151,7 @@ def _worth_sending_back(output: list[Json]) -> list[Json]:
     return items if with_ids or any("phase" in item for item in items) else []
 
 
-def chunks(events: Iterable[Json], model: str) -> Iterator[Json]:
+def chunks(events: Iterable[Json], request: Json, model: str) -> Iterator[Json]:
     """Chat chunks for a stream's events. Words pass at once, and calls come whole at the end."""
     shown: list[str] = []
     done: list[Json] = []
@@ -167,7 +173,8 @@ def chunks(events: Iterable[Json], model: str) -> Iterator[Json]:
             )
             break
     marks = {key: event[key] for key in ("recorded",) if key in event}
-    last = response_to_chat(response | marks | {"output": response.get("output") or done}, model)
+    response |= marks | {"output": response.get("output") or done}
+    last = response_to_chat(response, request, model)
     message, said = last["choices"][0]["message"], "".join(shown)
     whole = message["content"] or ""
     message["content"] = whole.removeprefix(said) if whole.startswith(said) else ""
