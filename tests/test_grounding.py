@@ -85,6 +85,14 @@ def test_a_docstrings_example_is_refused_again_and_again_until_the_id_is_looked_
     assert "Look it up" in made[0].error and made[0].attempts == 0
 
 
+@pytest.mark.parametrize(
+    ("value", "check"),
+    [("Ann Lee", "invented"), ("王芳", "invented"), ("ann", None), ("京A7219", None)],
+)
+def test_a_name_is_no_id(value, check):
+    assert run(f"The order of {value}?", get(value)).calls[0].check == check
+
+
 def test_the_instructions_and_a_declared_choice_give_an_id():
     reply = get("O-9000", shop_id="S200")
     assert run("My order?", reply, instructions="Their order is O-9000.").calls[0].error is None

@@ -17,9 +17,7 @@ from skillkit.check.grounding import with_question
 from skillkit.local.prompt import as_plain_chat
 from skillkit.record import Call, Json
 
-Chat = list[Json]  # a message that is to be learned has a "weight"
-# Wording matters less than calls do: the model can already write.
-WEIGHTS = {"C": 1.0, "A": 0.5, "X": 0.0}
+Chat = list[Json]  # each message has the "kind" of its line
 
 
 def skill_sets(path: Path) -> Iterator[list[Chat]]:
@@ -31,7 +29,7 @@ def skill_sets(path: Path) -> Iterator[list[Chat]]:
         system = [{"role": "system", "content": line[2:]} for line in lines if line[0] == "!"]
         today = date.fromisoformat(day.strip()) if listing else date.min
         yield [
-            weighted(as_plain_chat(system + messages, listing, today), messages)
+            with_kinds(as_plain_chat(system + messages, listing, today), messages)
             for conversation in conversations
             for messages in branches(conversation)
         ]
@@ -45,8 +43,7 @@ def branches(conversation: str) -> Iterator[list[Json]]:
         name, _, arguments = text.partition(" ")
         if kind in "YN":
             asked = with_question(messages, Call(name, json.loads(arguments)))
-            verdict = {"role": "assistant", "content": "yes" if kind == "Y" else "no", "weight": 1}
-            yield [*asked, verdict]
+            yield [*asked, reply("yes" if kind == "Y" else "no", kind)]
         elif kind in "CX":
             if "tool_calls" not in messages[-1]:
                 messages.append(reply("", kind) | {"tool_calls": []})
@@ -59,9 +56,9 @@ def branches(conversation: str) -> Iterator[list[Json]]:
 
 
 def reply(text: str, kind: str) -> Json:
-    return {"role": "assistant", "content": text, "weight": WEIGHTS[kind]}
+    return {"role": "assistant", "content": text, "kind": kind}
 
 
-def weighted(chat: Chat, messages: list[Json]) -> Chat:
-    weights = iter(m.get("weight", 0) for m in messages if m["role"] == "assistant")
-    return [m | {"weight": next(weights) if m["role"] == "assistant" else 0} for m in chat]
+def with_kinds(chat: Chat, messages: list[Json]) -> Chat:
+    kinds = iter(m.get("kind") for m in messages if m["role"] == "assistant")
+    return [m | {"kind": next(kinds) if m["role"] == "assistant" else None} for m in chat]

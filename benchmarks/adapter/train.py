@@ -8,6 +8,7 @@ import random
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import gguf
 import torch
@@ -15,13 +16,23 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 from benchmarks.adapter.data import Chat, skill_sets
-from benchmarks.adapter.network import RANK, Network
+from benchmarks.adapter.network import RANK, Network, Past
 from skillkit import local
-from skillkit.local.prompt import CLOSE, INTRODUCTION
+from skillkit.local.prompt import CLOSE, INTRODUCTION, OPEN
 
-# Each file is one pass, with its own peak learning rate.
-STAGES = {"1_habits.txt": 1.5e-3}
-DECISION = 4  # the weight of a token that decides whether to call, or to call again
+
+class Stage(NamedTuple):
+    """One pass over a file. In the loss, a token of a call has the weight 1."""
+
+    file: str
+    rate: float  # the peak learning rate
+    words: float  # the weight of an answer's tokens: the model can already write
+    first_word: float  # of which word comes first, apart from its not being a call
+
+
+STAGES = [Stage("1_habits.txt", 1.5e-3, 0.5, 4), Stage("2_hard_choices.txt", 9e-4, 0.25, 1)]
+DECISION = 4  # the weight of a token that decides whether to call, to call again, or yes or no
+ANSWER_START = DECISION + 1  # marks that decision where its outcome is an answer
 REFRESH = 6  # steps after which the fixed introduction is read again
 ASSISTANT = "<|im_start|>assistant\n<think>\n\n</think>\n"
 
@@ -63,40 +74,50 @@ class Encoder:
     def encode(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def path(self, chat: Chat) -> list[tuple[int, float]]:
+    def path(self, chat: Chat, stage: Stage) -> list[tuple[int, float]]:
         """The chat's tokens, each with its weight in the loss."""
         path, (close,) = [], self.encode(CLOSE)
         for message in chat:
-            role, weight = message["role"], message["weight"]
+            role, kind = message["role"], message["kind"]
+            weight = {"C": 1, "Y": 1, "N": 1, "A": stage.words}.get(kind, 0)
+            decision = ANSWER_START if kind == "A" else DECISION
             head = ASSISTANT if role == "assistant" else f"<|im_start|>{role}\n"
             path += [(token, 0) for token in self.encode(head)]
             body = self.encode(message["content"] + "<|im_end|>")
             for before, token in zip([close, *body], body, strict=False):
-                path.append((token, DECISION if weight and before == close else weight))
+                path.append((token, decision if weight and before == close else weight))
             path += [(token, 0) for token in self.encode("\n")]
         return path[:-1]
 
 
-def loss_of(chats: list[Chat], network: Network, encoder: Encoder, past: list) -> torch.Tensor:
+def loss_of(chats: list[Chat], stage: Stage, network: Network, encoder: Encoder, past: Past):
     tree, has_tools = Tree(), chats[0][0]["content"].startswith(INTRODUCTION)
     for chat in chats:
-        tree.add(encoder.path(chat)[len(encoder.introduction) if has_tools else 0 :])
+        tree.add(encoder.path(chat, stage)[len(encoder.introduction) if has_tools else 0 :])
     hidden, _ = network.read(torch.tensor(tree.tokens), tree.mask(), past if has_tools else None)
-    weights, parents, tokens = map(torch.tensor, (tree.weights, tree.parents, tree.tokens))
-    learned = weights > 0
-    logits = network.logits(hidden[parents[learned]])
-    losses = torch.nn.functional.cross_entropy(logits, tokens[learned], reduction="none")
-    return (losses * weights[learned]).sum() / weights.sum()
+    learned = torch.tensor(tree.weights) > 0
+    weights, parents, tokens = (
+        torch.tensor(each)[learned] for each in (tree.weights, tree.parents, tree.tokens)
+    )
+    chances = network.logits(hidden[parents]).log_softmax(-1)
+    losses = -chances.gather(1, tokens[:, None])[:, 0]
+    # The loss of an answer's first word has two parts: that it is no call, and which word it is.
+    starts, (opening,) = weights == ANSWER_START, encoder.encode(OPEN)
+    no_call = -torch.log1p(-chances[starts, opening].exp().clamp(max=1 - 1e-6))
+    first_words = DECISION * no_call + stage.first_word * (losses[starts] - no_call)
+    return ((losses * weights)[~starts].sum() + first_words.sum()) / weights.clamp(
+        max=DECISION
+    ).sum()
 
 
-def schedule() -> list[tuple[list[Chat], float]]:
+def schedule() -> list[tuple[list[Chat], Stage, float]]:
     """One step for each skill set, with a learning rate that rises quickly and then falls."""
     steps = []
-    for name, peak in STAGES.items():
-        sets = list(skill_sets(Path(__file__).with_name(name)))
+    for stage in STAGES:
+        sets = list(skill_sets(Path(__file__).with_name(stage.file)))
         random.Random(0).shuffle(sets)
         for done, chats in enumerate(sets):
-            steps.append((chats, peak * min((done + 1) / 4, 1.1 - done / len(sets))))
+            steps.append((chats, stage, stage.rate * min((done + 1) / 4, 1.1 - done / len(sets))))
     return steps
 
 
@@ -108,11 +129,11 @@ def train(network: Network, checkpoint: Path) -> None:
         optimizer.load_state_dict(state)
         for name, weight in weights.items():
             network.lora[name].data = weight.data
-    for step, (chats, rate) in list(enumerate(schedule()))[first:]:
+    for step, (chats, stage, rate) in list(enumerate(schedule()))[first:]:
         started = time.perf_counter()
         if step % REFRESH == 0 or not past:
             past = network.remember(torch.tensor(encoder.introduction))
-        loss = loss_of(chats, network, encoder, past)
+        loss = loss_of(chats, stage, network, encoder, past)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.lora.values(), 1.0)
         optimizer.param_groups[0]["lr"] = rate

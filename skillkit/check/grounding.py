@@ -21,6 +21,7 @@ ID_VALUE = re.compile(
     r"|[\w.+-]+@[\w-]+\.[\w.-]+",
     re.ASCII,
 )
+ADVICE = "Look it up with another skill, or ask the user."
 QUESTION = "\n\nCheck: does my request need {name}{arguments}? Say yes or no."
 RECENT = 5  # messages; enough for "book it", "for whom?", "Ann", "when?", "at six"
 
@@ -35,12 +36,17 @@ def check_ids(call: Call, skill: Skill, run: Run, instructions: str) -> None:
     """An id comes from the user, the instructions or a result. A docstring's example is none."""
     given = [instructions, getattr(run.caller, "id", ""), *declared_values(skill)]
     for name, value in ids_in(call.arguments):
-        if not any(mentions(str(text), value) for text in [*given, *sources(run.messages, value)]):
-            raise CallError(
-                f'Nobody gave the {name} "{value}". '
-                "Look it up with another skill, or ask the user.",
-                check="invented",
-            )
+        said = list(sources(run.messages, value))
+        if not any(mentions(str(text), value) for text in [*given, *map(text_of, said)]):
+            raise CallError(f'Nobody gave the {name} "{value}". {ADVICE}', check="invented")
+        known = [*given, *(text_of(message) for message in said if message["role"] != "user")]
+        if is_name(value) and not any(value in str(text) for text in known):
+            raise CallError(f'"{value}" is a name, not a {name}. {ADVICE}', check="invented")
+
+
+def is_name(value: str) -> bool:
+    """Such as "Ann Lee" or "王芳". Ids seldom have spaces or such letters with no digit."""
+    return not any(map(str.isdigit, value)) and (" " in value or not value.isascii())
 
 
 def ids_in(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
@@ -63,14 +69,14 @@ def declared_values(skill: Skill) -> Iterator[Any]:
         yield schema.get("default", "")
 
 
-def sources(messages: list[Json], value: str) -> Iterator[str]:
+def sources(messages: list[Json], value: str) -> Iterator[Json]:
     """What the user and the skills said. A result that only echoes its own call doesn't count."""
     sent: dict[Any, str] = {}
     for message in messages:
         sent |= {c["id"]: c["function"]["arguments"] for c in message.get("tool_calls") or ()}
         is_echo = mentions(sent.get(message.get("tool_call_id"), ""), value)
         if message["role"] != "assistant" and not is_echo:
-            yield text_of(message)
+            yield message
 
 
 def mentions(text: str, value: str) -> bool:
