@@ -3,9 +3,8 @@
 import os
 import shutil
 import time
+from contextlib import AbstractContextManager
 from pathlib import Path
-
-from filelock import FileLock
 
 BUSY_SECONDS = 2  # how long to wait for a reader on Windows
 
@@ -40,8 +39,10 @@ def _replace(draft: Path, path: Path) -> None:
             time.sleep(0.02)
 
 
-def file_lock(path: Path) -> FileLock:
+def file_lock(path: Path) -> AbstractContextManager[object]:
     """`with file_lock(path):` lets one thread or process at a time read, change and write it."""
+    from filelock import FileLock  # it is slow to import
+
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     return FileLock(path.with_name(f".{path.name}.lock"))

@@ -4,7 +4,6 @@ import io
 import ipaddress
 import os
 import re
-import urllib.request
 from functools import lru_cache
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -73,6 +72,8 @@ def proxy_for(url: str) -> str | None:
     """The proxy that the system or .env names for this URL. This machine never needs one."""
     if is_loopback(url):
         return None
+    import urllib.request  # it is slow to import
+
     parts = urlsplit(url)
     saved = {name.lower(): value for name, value in read_env_file().items()}
     proxies = {key: saved[f"{key}_proxy"] for key in PROXY_KINDS if f"{key}_proxy" in saved}

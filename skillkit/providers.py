@@ -208,6 +208,8 @@ KEY_HOSTS: dict[str, tuple[str, ...]] = {
     for provider in PROVIDERS.values()
     for variable in provider.keys
 } | {"SKILLKIT_API_KEY": (), "HF_TOKEN": ("huggingface.co",)}
+# For each MCP tool whose name no provider takes: the name that is sent -> the server's name for it.
+RENAMED_TOOLS: dict[str, str] = {}
 
 
 def preset_named(word: str) -> str:
