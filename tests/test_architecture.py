@@ -10,11 +10,11 @@ import skillkit
 
 PACKAGE = Path(skillkit.__file__).parent
 CORE = ["errors", "serialize", "redact", "record", "env", "atomic", "legacy", "providers"]
-CORE += ["jsonl"]
+CORE += ["jsonl", "download"]
 CORE += ["workers", "define", "choose", "read", "recording", "ask", "respond", "store", "state"]
 CORE += ["check", "execute", "loop", "agent"]
-# The one door out of the core, opened only on demand.
-DOORS = {("ask", "local")}
+# The doors out of the core, opened only on demand.
+DOORS = {("ask", "local"), ("define", "sources")}
 
 
 def one():

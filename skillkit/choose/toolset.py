@@ -22,7 +22,8 @@ class Toolset:
     def __init__(self, functions: Iterable[Callable[..., Any]], routing: Routing = False) -> None:
         if not isinstance(functions, Iterable) or isinstance(functions, str):
             raise DefinitionError("Give the skills as a list, such as [my_skill].")
-        self._source = None if isinstance(functions, list | tuple | Iterator) else functions
+        is_fixed = type(functions) in (list, tuple) or isinstance(functions, Iterator)
+        self._source = None if is_fixed else functions
         self._routing, self.functions = routing, list(functions)
         self.skills: dict[str, Skill] = {}
         for skill in map(as_skill, self.functions):
