@@ -103,3 +103,22 @@ def test_long_instructions_stay_whole_and_the_reader_is_offered(tmp_path):
     run = Agent(load_skills(tmp_path), model, context=Context(max_tokens=12_000)).run("Cook dish7")
     assert "Stir well. " * 3000 + "Serve." in json.dumps(run.rounds[-1].request)
     assert ["read_skill_file" in each.offered for each in run.rounds[:2]] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("Post to #news.", "Post to #news."),
+        ('"Post." # a note', "Post."),
+        ('"Say "hi" to C:\\Users"', '"Say "hi" to C:\\Users"'),
+        ("\n  Use when: cold\n  Not when: hot", "Use when: cold Not when: hot"),
+        ("[Draft: tea]", "[Draft: tea]"),
+        (">\n  Brew:\n  tea\nargument-hint: [a] [b]", "Brew: tea"),
+    ],
+)
+def test_a_description_is_read_as_it_was_meant(tmp_path, written, meant):
+    front = f"---\nname: tea # a note\ndescription: {written}\n---\nGo."
+    (tmp_path / "skill.md").write_text(front, encoding="utf-8")
+    guide = load_skills(tmp_path)[0]
+    assert (guide.name, guide()) == ("tea", "Go.")
+    assert guide.description == f"{meant} Returns the instructions to follow."

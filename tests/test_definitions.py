@@ -2,6 +2,7 @@
 
 import copy
 import json
+import subprocess
 import sys
 
 import pytest
@@ -294,3 +295,24 @@ DATA = st.recursive(
 def test_comments_never_change_the_data(data):
     text = json.dumps(data, indent=1, ensure_ascii=False)
     assert parse_json(text.replace("\n", ' // "a, ]\n/* " */')) == data
+
+
+def test_a_skill_from_a_function_loads_no_validator_and_no_client():
+    code = (
+        "import sys; from skillkit import Agent, skill; skill(len, name='f'); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"jsonschema_rs", "yaml", "skillkit.sources"} & set(loaded)
+
+
+def test_the_model_sees_an_old_drafts_keywords_as_written():
+    schema = {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "type": "object",
+        "properties": {"a": {"type": "integer"}, "b": {"$ref": "#/properties/a", "maximum": 1}},
+        "dependencies": {"b": ["a"]},
+    }
+    made = Skill.from_dict({"name": "f", "parameters": schema}, lambda **given: given)
+    assert made.parameters == schema
+    assert execute([made], Call("f", {"a": 1, "b": 2})).result == {"a": 1, "b": 2}
+    assert "a is required" in execute([made], Call("f", {"b": 2})).error

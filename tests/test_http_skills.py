@@ -11,7 +11,7 @@ import pytest
 
 from skillkit import Agent, CallError, DefinitionError, Skill
 from skillkit.check.arguments import check_arguments
-from skillkit.define.http import MAX_RESPONSE_BYTES
+from skillkit.sources.web import MAX_RESPONSE_BYTES, Variables
 from skillkit.testing import calls, scripted
 
 SECRET = "s3cret/token+value"
@@ -164,13 +164,25 @@ def test_a_header_takes_an_argument_and_the_host_a_variable(service, server, mon
     assert failure(made, id="a", q="acme\r\nX-Admin: 1").check == "arguments"
 
 
-@pytest.mark.parametrize("name", ["OPENAI_API_KEY", "SKILLKIT_API_KEY"])
+@pytest.mark.parametrize(
+    "name", ["OPENAI_API_KEY", "SKILLKIT_API_KEY", "GITHUB_TOKEN", "AWS_SECRET_ACCESS_KEY"]
+)
 def test_a_providers_key_goes_to_no_other_host(service, server, monkeypatch, name):
     monkeypatch.setenv(name, SECRET)
     key = f"${{{name}}}"
     for made in (service(headers={"A": key}), service(query={"a": key}), service(f"/{key}")):
         assert "provider's key" in str(failure(made, id="a"))
     assert server.seen == []
+
+
+def test_a_well_known_key_may_go_to_its_own_service(monkeypatch):
+    monkeypatch.setenv("GH_TOKEN", SECRET)
+    monkeypatch.setenv("AWS_REGION", "eu-west-1")
+    variables = Variables()
+    assert variables.fill("${AWS_REGION} ${env:GH_TOKEN}", secret=False) == f"eu-west-1 {SECRET}"
+    variables.check_host("https://api.github.com/user")  # this only compares text
+    with pytest.raises(CallError, match="GH_TOKEN"):
+        variables.check_host("https://api.github.com.invalid/user")
 
 
 @pytest.mark.parametrize("last", ["303", "400", "409", "429", "500", "drop"])

@@ -11,8 +11,8 @@ import pytest
 
 from skillkit import Agent, ModelError, local
 from skillkit.cli import main
+from skillkit.download import HubFile
 from skillkit.local import catalog, weights
-from skillkit.local.download import HubFile
 
 convert = pytest.importorskip("skillkit.local.convert")
 pytest.importorskip("xllamacpp")

@@ -6,14 +6,14 @@ import socket
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import uvicorn
 from mcp import Client, types
 from mcp.server import Server
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, MCPServer
 
 from skillkit import Agent, Call, Caller, DefinitionError, Image, SkillkitError, load_skills, skill
 from skillkit.execute.executor import execute
@@ -95,7 +95,7 @@ class ByHand(BaseHTTPRequestHandler):
         result = {
             "initialize": {"protocolVersion": "2025-11-25", **about},
             "tools/list": {"tools": site.tools},
-            "tools/call": {"content": [{"type": "text", "text": "done"}]},
+            "tools/call": {"content": [{"type": "text", "text": "done"}], **site.extra},
         }.get(method, {})
         self.answer(200, json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": result}))
 
@@ -115,7 +115,7 @@ class ByHand(BaseHTTPRequestHandler):
 def site(monkeypatch):
     monkeypatch.setenv("SITE_TOKEN", "letmein-12345")
     with ThreadingHTTPServer(("127.0.0.1", 0), ByHand) as site:
-        site.session, site.lost, site.ran = "one", 404, 0
+        site.session, site.lost, site.ran, site.extra = "one", 404, 0, {}
         site.tools = [{"name": "pay", "inputSchema": {"type": "object"}}]
         site.url = f"http://127.0.0.1:{site.server_port}/mcp"
         site.connect = lambda: McpSkills(
@@ -146,6 +146,61 @@ def test_missing_credentials_are_named_and_a_providers_key_stays_home(site, monk
     monkeypatch.setenv("DEEPSEEK_API_KEY", "letmein-12345")
     with pytest.raises(DefinitionError, match="provider's key"):
         McpSkills(site.url, headers={"Authorization": "Bearer ${DEEPSEEK_API_KEY}"})
+
+
+def test_a_result_must_fit_the_output_schema_and_is_not_lost(site, caplog):
+    total = {"properties": {"total": {"type": "number"}}, "required": ["total"]}
+    site.tools = [{"name": "pay", "outputSchema": total}]
+    site.tools += [{"name": "odd", "outputSchema": {"$ref": "#/gone"}}]
+    with site.connect() as tools:
+        assert execute(tools, Call("pay")).result == "done"  # there is nothing to check
+        site.extra = {"structuredContent": {"total": 3}}
+        assert execute(tools, Call("pay")).result == ["done", {"total": 3}]
+        site.extra = {"structuredContent": {"total": "lots", "receipt": "R7"}}
+        asked = calls(("pay", {}))
+        first, second = Agent(tools, scripted(asked, asked, "ok")).run("?").calls
+        assert "result.total must be number" in first.error and "R7" in first.content
+        assert second.attempts == 0
+        assert not execute(tools, Call("odd")).error and "odd are not checked" in caplog.text
+
+
+def test_a_tool_that_a_restart_changed_gets_no_call_that_was_checked_for_the_old_one(site):
+    with site.connect() as tools:
+        (old,) = tools
+        schema = {"type": "object", "properties": {"cents": {"type": "integer"}}}
+        site.session, site.tools = "two", [{"name": "pay", "inputSchema": schema}]
+        assert "changed or removed pay" in execute([old], Call("pay")).error and not site.ran
+        (new,) = tools
+        assert new.fingerprint != old.fingerprint
+        assert execute(tools, Call("pay")).result == "done"
+
+
+def offers(agent, name):
+    """The notification travels apart from the result, so it may come a moment later."""
+    for _ in range(200):
+        agent.model = scripted("ok")
+        if name in agent.run("?").rounds[0].offered:
+            return True
+        time.sleep(0.02)
+
+
+@pytest.mark.parametrize(
+    ("app", "path"), [(None, ""), ("streamable_http_app", "/mcp"), ("sse_app", "/sse")]
+)
+def test_an_agent_follows_a_changed_list_of_tools(app, path):
+    server = foreign_server()
+
+    @server.tool()
+    async def unlock(context: Context) -> None:
+        server.add_tool(lambda: "open", name="door")
+        await context.notify_tools_changed()
+        await context.session.send_tool_list_changed()  # for the older protocol
+
+    with serving(getattr(server, app)()) if app else nullcontext() as url:  # noqa: SIM117
+        with McpSkills(url + path if app else server, timeout=7) as tools:
+            agent = Agent(tools, scripted(calls(("unlock", {})), "ok"))
+            assert "door" not in agent.run("?").rounds[0].offered
+            assert offers(agent, "door") and (tools[-1](), tools[-1].timeout) == ("open", 7)
 
 
 def test_a_key_in_the_url_stays_out_of_the_log(site, caplog):
@@ -214,6 +269,7 @@ def wipe(): ...
     (tmp_path / "mine.py").write_text(source, encoding="utf-8")
     mine = {"command": SKILLKIT[0], "args": [*SKILLKIT[1:], "mcp", "mine.py"], "cwd": "."}
     mine |= {"env": {"GREETING": "${UNSET_NAME:-hello}", "LEVEL": 3}, "disabledTools": "wipe"}
+    mine |= {"includeTools": None, "timeout": "30"}
     web = {
         "url": site.url,
         "timeout": 60_000,

@@ -22,7 +22,7 @@ from fastapi import (
 from fastapi.security import APIKeyQuery, HTTPBasic, HTTPBearer
 from pydantic import BaseModel, Field
 
-from skillkit import Agent, Call, DefinitionError, Router, load_skills
+from skillkit import Agent, Call, DefinitionError, Router, load_skills, skill
 from skillkit.execute.executor import execute
 from skillkit.testing import calls, scripted
 
@@ -254,3 +254,38 @@ def test_many_operations_on_schemas_that_all_refer_to_each_other():
     assert Router(skills).select("make a kind77")[0].name == "post_things77"
     assert "nothing is unknown" in result(skills, "post_things77", nothing=1)
     assert max(len(json.dumps(each.definition)) for each in skills) < 50_000
+
+
+def test_what_is_too_large_to_show_is_still_checked(base_url):
+    fields = {"count": {"type": "integer", "maximum": 9}, "odd": {"$ref": "#/Gone"}}
+    large = {"description": "Long. " * 8000, "properties": {"inner": {"$ref": "#/Inner"}}}
+    paths = {"/echo/x": {"post": body({"properties": {"a": {"$ref": "#/Large"}}})}}
+    (made,) = load(paths, base_url, Large=large, Inner={"properties": fields})
+    assert len(json.dumps(made.definition)) < 1000
+
+    def sent(**inner):
+        return result([skill(made, timeout=5)], made.name, a={"inner": inner})
+
+    assert sent(count="3")[1] == '{"a": {"inner": {"count": 3}}}'
+    assert "a.inner.count must satisfy maximum" in sent(count=10)
+    assert "a.inner.cuont is unknown" in sent(cuont=1)
+    assert "a.inner.odd is not allowed" in sent(odd=1)
+
+
+@pytest.mark.parametrize(
+    ("rule", "good", "bad"),
+    [
+        ({"required": ["a"]}, {"a": 1}, {"b": 1}),
+        ({"maxProperties": 1}, {"a": 1}, {"a": 1, "b": 1}),
+        ({"not": {"required": ["a", "b"]}}, {"b": 1}, {"a": 1, "b": 1}),
+        ({"oneOf": [{"required": ["a"]}, {"required": ["b"]}]}, {}, {"a": 1, "b": 1}),
+        ({"dependentRequired": {"rest": ["a"]}}, {"body_rest": 1, "a": 1}, {"body_rest": 1}),
+        ({"allOf": [{"properties": {"a": {"maximum": 1}}}]}, {"a": 1}, {"a": 2}),
+    ],
+)
+def test_a_rule_about_the_whole_body_holds(base_url, rule, good, bad):
+    operation = body({"properties": {"a": {"maximum": 5}, "b": {}, "rest": {}}, **rule})
+    operation["requestBody"]["required"] = False
+    skills = load({"/echo/{rest}": {"post": operation}}, base_url)
+    made = [execute(skills, Call(skills[0].name, {"rest": "x", **each})) for each in (good, bad)]
+    assert [call.check for call in made] == [None, "arguments"]

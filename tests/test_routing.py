@@ -1,6 +1,9 @@
+import hashlib
 import subprocess
 import sys
+from pathlib import Path
 
+import httpx2
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -210,6 +213,23 @@ def test_a_folder_without_the_model_is_a_clear_error(tmp_path):
     pytest.importorskip("onnxruntime")
     with pytest.raises(ModelError, match=r"tokenizer\.json"):
         Router([WEATHER], semantic=tmp_path)
+
+
+def test_the_embedding_model_comes_from_the_mirror_in_dotenv_and_is_checked(
+    server, env_file, monkeypatch, tmp_path
+):
+    pytest.importorskip("onnxruntime")
+    from skillkit.choose import semantic
+
+    monkeypatch.delenv("HF_ENDPOINT", raising=False)
+    monkeypatch.setattr(semantic, "cached_assets_path", lambda _: tmp_path)
+    env_file.write_text(f"HF_ENDPOINT={server.url}", encoding="utf-8")
+    file = semantic.pinned("onnx/a", 4, hashlib.sha256(b"good").hexdigest())
+    server.get = lambda path: httpx2.Response(200, content=b"evil")
+    with pytest.raises(ModelError, match="SHA-256"):
+        semantic.fetch(semantic.MODEL, file)
+    server.get = lambda path: httpx2.Response(200 if "/main/" in path else 404, content=b"good")
+    assert Path(semantic.fetch(semantic.MODEL, file)).read_bytes() == b"good"
 
 
 @pytest.mark.live

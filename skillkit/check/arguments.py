@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 from skillkit.check.coercion import Coercion
 from skillkit.check.validation import Fault, Validator, name_of, show, unknown_key
+from skillkit.define.schema import Excerpt
 from skillkit.define.signature import Hints
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError
@@ -31,7 +32,7 @@ class Checked:
 def check_arguments(skill: Skill, arguments: Json) -> Checked:
     """Raises a CallError that tells the model what to correct."""
     if skill not in _validators:
-        _validators[skill] = Validator(skill.hints.shape() if skill.hints else skill.schema or {})
+        _validators[skill] = Validator(_schema_of(skill))
     validator = _validators[skill]
     coercion = Coercion(validator.schema, floats=skill.hints is not None)
     arguments = _unwrapped(skill, arguments, coercion.mended)
@@ -46,6 +47,12 @@ def check_arguments(skill: Skill, arguments: Json) -> Checked:
     # A copy, so that a skill which changes its arguments can't change the record.
     values = _as_objects(skill, skill.hints, arguments) if skill.hints else copy.deepcopy(arguments)
     return Checked(arguments, values, coercion.mended)
+
+
+def _schema_of(skill: Skill) -> Json:
+    if isinstance(skill.schema, Excerpt):
+        return skill.schema.whole()
+    return skill.hints.shape() if skill.hints else skill.schema or {}
 
 
 def _not_taken(skill: Skill, arguments: Json) -> list[Fault]:

@@ -8,9 +8,8 @@ from decimal import Context, Decimal
 from functools import cached_property, lru_cache
 from typing import Any
 
-import jsonschema_rs
-
 from skillkit.check.validation import Fault, Path, name_of, show, unknown_key
+from skillkit.define.dialects import COMBINING, make_validator
 from skillkit.define.schema import MAX_DEPTH, TYPES, has_type, resolve, subschemas, types_of
 from skillkit.read.values import NUMBER, Cursor, finite
 from skillkit.record import Json
@@ -19,7 +18,6 @@ NULLS = ("null", "None")
 EXACT_FLOATS = 2**53  # from here on, a float no longer holds every whole number
 # With one of these keywords, the schema itself says which keys an object may have.
 DECIDES_KEYS = {"additionalProperties", "unevaluatedProperties", "propertyNames"}
-COMBINING = {"$ref", "allOf", "anyOf", "oneOf"}
 CONDITIONS = {"if", "then", "else", "not", "dependentSchemas", "dependentRequired"}
 
 
@@ -150,7 +148,7 @@ class Coercion:
         self.faults.append(Fault(path, f"{name_of(path)} {text}"))
 
     def _is_wanted(self, value: Any, schemas: list[Any]) -> bool:
-        """Whether one of the schemas wants such a value. One that takes anything has no say."""
+        """Whether one of the schemas wants such a value. One that takes anything is ignored."""
         if len(schemas) > 1:
             schemas = [schema for schema in schemas if not self._may_fit(..., schema, {})]
         return not schemas or any(self._may_fit(value, schema, {}) for schema in schemas)
@@ -232,6 +230,6 @@ def _of_item(parts: list[Json], index: int) -> list[Any]:
 
 
 @lru_cache(maxsize=256)
-def _matcher(pattern: str) -> jsonschema_rs.Validator:
+def _matcher(pattern: str) -> Any:
     """JSON Schema's patterns are JavaScript's, which `re` reads differently."""
-    return jsonschema_rs.validator_for({"pattern": pattern})
+    return make_validator({"pattern": pattern}, "patternProperties")

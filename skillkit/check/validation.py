@@ -4,10 +4,16 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from jsonschema_rs import ValidationError
-
 from skillkit.define.dialects import DATES, for_validation, make_validator
-from skillkit.define.schema import TYPES, choices, flatten, inline_refs, subschemas, types_of
+from skillkit.define.schema import (
+    TYPES,
+    choices,
+    flatten,
+    inline_refs,
+    levels,
+    subschemas,
+    types_of,
+)
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError
 from skillkit.record import Json
@@ -49,14 +55,10 @@ class Validator:
         unions = [part[key] for part in parts for key in ("anyOf", "oneOf") if key in part]
         # Only a branch that leads to a $ref can repeat.
         widest = max((sum("$ref" in repr(b) for b in union) for union in unions), default=0)
-        level, paths = [value] if isinstance(value, dict | list) else [], 1
-        while level and paths <= MAX_PATHS:
-            groups = (each.values() if isinstance(each, dict) else each for each in level)
-            level = [v for group in groups for v in group if isinstance(v, dict | list)]
-            paths *= widest if level else 1
-        return paths > MAX_PATHS
+        depth = sum(1 for _ in levels(value))
+        return depth > 1 and widest ** (depth - 1) > MAX_PATHS
 
-    def _explain(self, error: ValidationError) -> Iterator[Fault]:
+    def _explain(self, error: Any) -> Iterator[Fault]:
         path, keyword, facts = tuple(error.instance_path), error.kind.name, error.kind.as_dict()
         schema = self._schema_of(error)
         known = schema.get("properties", {})
@@ -76,7 +78,7 @@ class Validator:
         else:
             yield self._fault(path, f"must {_demand(error, schema)}, not {show(error.instance)}")
 
-    def _schema_of(self, error: ValidationError) -> Json:
+    def _schema_of(self, error: Any) -> Json:
         """The part of the schema that has the failed keyword."""
         part: Any = self.schema
         try:
@@ -90,7 +92,7 @@ class Validator:
         return Fault((*self.prefix, *path), f"{name_of((*self.prefix, *path))} {text}")
 
 
-def _demand(error: ValidationError, schema: Json) -> str:
+def _demand(error: Any, schema: Json) -> str:
     keyword = str(error.schema_path[-1]) if error.schema_path else error.kind.name
     if keyword not in schema:
         return f"satisfy {keyword}"

@@ -1,20 +1,21 @@
 """Find skills by meaning, with a small embedding model (the `semantic` extra)."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+from skillkit.atomic import file_lock
 from skillkit.choose.lexical import WordIndex, parameter_texts
 from skillkit.choose.words import HAN, script, sentences, spaced, translations
 from skillkit.define.skill import Skill
-from skillkit.env import setting
+from skillkit.download import HubFile, download
 from skillkit.errors import DefinitionError, ModelError
 
 try:
     import numpy as np
     import onnxruntime  # type: ignore[import-untyped]
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import cached_assets_path
     from tokenizers import Tokenizer
 except ImportError as error:
     raise DefinitionError(
@@ -24,30 +25,41 @@ except ImportError as error:
     ) from error
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
-REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # so that rankings never change unseen
-FILES = ("onnx/model.onnx", "tokenizer.json")
+# A fixed revision, so that rankings never change unseen.
+pinned = partial(HubFile, MODEL, "751bff37182d3f1213fa05d7196b954e230abad9")
+FILES = (
+    pinned(
+        "onnx/model.onnx",
+        90_387_606,
+        "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
+    ),
+    pinned(
+        "tokenizer.json",
+        711_661,
+        "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    ),
+)
 WORDS_WEIGHT = 0.5  # of the best match by words, beside a cosine
 REQUIRED_PENALTY = 0.25
 MAX_SENTENCES = 16
 
 
-def fetch(source: str, name: str) -> str:
-    """A file of the model, from a folder or the hub. The hub is asked only the first time."""
-    if Path(source).is_dir():
-        return str(Path(source, name))
-    revision = REVISION if source == MODEL else None
-    try:
-        return hf_hub_download(source, name, revision=revision, local_files_only=True)
-    except FileNotFoundError:
-        return hf_hub_download(
-            source, name, revision=revision, endpoint=setting("HF_ENDPOINT") or None
-        )
+def fetch(source: str, file: HubFile) -> str:
+    """A file of the model, from the user's folder or the hub. The hub is asked only once."""
+    if source != MODEL:
+        return str(Path(source, file.name).expanduser())
+    path = cached_assets_path("skillkit") / "embedding" / file.name
+    if not path.is_file():
+        with file_lock(path):
+            if not path.is_file():  # or another process has just fetched it
+                download(file, path)
+    return str(path)
 
 
 @cache
 def load(source: str) -> tuple[Any, Any]:
     try:
-        weights, vocabulary = (fetch(source, name) for name in FILES)
+        weights, vocabulary = (fetch(source, file) for file in FILES)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # idle threads would spin beside a local language model
         session = onnxruntime.InferenceSession(weights, options)
@@ -55,7 +67,7 @@ def load(source: str) -> tuple[Any, Any]:
     except Exception as error:  # the three libraries share no narrower class
         raise ModelError(
             f"Can't load the embedding model {source}: {error}. Set HF_ENDPOINT to a mirror, "
-            f"or pass semantic=FOLDER with {' and '.join(FILES)} in it."
+            f"or pass semantic=FOLDER with {' and '.join(file.name for file in FILES)} in it."
         ) from error
 
 

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
-from skillkit.define.agent_skills import find_guides
 from skillkit.define.caller import Caller
 from skillkit.define.files import load_skills
-from skillkit.define.mcp_client import require_mcp
 from skillkit.errors import DefinitionError
 from skillkit.record import Json
 from skillkit.registry import Registry
+from skillkit.sources.agent_skills import find_guides
+from skillkit.sources.mcp_client import require_mcp
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -1,1 +1,1 @@
-"""Define a skill: from a function, a definition, a file or a service."""
+"""Define a skill: from a function, a written definition or a file."""

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from typing import Any, Self
@@ -13,6 +13,8 @@ from skillkit.errors import SkillkitError
 
 log = logging.getLogger("skillkit")
 BUILT_IN = ("search_skills", "read_result")  # an agent offers skills of these names itself
+# Other people's documents can have any value in any place.
+MALFORMED = (TypeError, AttributeError, LookupError, ValueError, RecursionError)
 
 
 class Skills(list[Skill]):
@@ -21,7 +23,7 @@ class Skills(list[Skill]):
     def __init__(self, only: tuple[str, ...] = ()) -> None:
         self.skipped: dict[str, str] = {}
         self.only, self.unmatched = only, set(only)
-        self.closers: list[Callable[[], None]] = []
+        self.servers: Any = None  # the MCP servers that they come from, if any
 
     def wants(self, *labels: str) -> bool:
         """Whether a part with these names is picked by `only`, which may hold `*` patterns."""
@@ -36,8 +38,7 @@ class Skills(list[Skill]):
             yield
         except SkillkitError as error:
             self.skip(name, str(error))
-        except (TypeError, AttributeError, LookupError, ValueError, RecursionError) as error:
-            # Other people's documents can have any value in any place.
+        except MALFORMED as error:
             self.skip(name, f"it is malformed ({type(error).__name__}: {error!s:.100})")
 
     def skip(self, name: str, reason: str) -> None:
@@ -57,8 +58,13 @@ class Skills(list[Skill]):
 
     def close(self) -> None:
         """Stop the MCP servers, if there are any. That also happens when Python exits."""
-        for close in self.closers:
-            close()
+        if self.servers:
+            self.servers.close()
+
+    def __iter__(self) -> Iterator[Skill]:
+        if self.servers:  # a server may change its tools
+            self.servers.refresh()
+        return iter(self.copy())
 
     def __enter__(self) -> Self:
         return self

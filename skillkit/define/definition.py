@@ -2,12 +2,12 @@
 
 import logging
 import re
-from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
 from skillkit.define.dialects import as_flag, normalize
+from skillkit.define.schema import levels
 from skillkit.errors import DefinitionError
 from skillkit.record import Json
 
@@ -90,23 +90,15 @@ def _check_ignored(unknown: Json, where: str) -> None:
 
 def refuse_guards(value: Any, where: str) -> None:
     """Refuse a guard anywhere inside a value that we are going to ignore."""
-    for key in _keys_in(value):
-        if _is_guard(key):
+    for level in levels(value):
+        for each in level:
+            _refuse_guard_keys(each, where)
+
+
+def _refuse_guard_keys(part: Any, where: str) -> None:
+    for key in map(str, part if isinstance(part, dict) else ()):
+        if key == "requires" or NESTED_GUARD.search(key):
             raise _not_a_guard(key, where)
-
-
-def _keys_in(value: Any) -> Iterator[str]:
-    waiting = [value]
-    for each in waiting:
-        if isinstance(each, dict):
-            yield from map(str, each)
-            waiting += each.values()
-        elif isinstance(each, list):
-            waiting += each
-
-
-def _is_guard(key: str) -> bool:
-    return key == "requires" or bool(NESTED_GUARD.search(key))
 
 
 def _not_a_guard(key: str, where: str) -> DefinitionError:
@@ -124,9 +116,7 @@ def _parameters(given: Json, where: str) -> Json:
         written = {"required": given["required"], **written}
     schema = object_schema(written, where)
     for part in (schema, *schema.get("properties", {}).values()):  # a guard indented too far
-        for key in part if isinstance(part, dict) else ():
-            if _is_guard(str(key)):
-                raise _not_a_guard(key, where)
+        _refuse_guard_keys(part, where)
     return schema
 
 

@@ -8,8 +8,6 @@ import re
 from datetime import date, datetime
 from typing import Any
 
-import jsonschema_rs
-
 from skillkit.define.schema import DEFINITIONS, MANY, MAX_DEPTH, NAMED, choices, map_children
 from skillkit.errors import DefinitionError
 from skillkit.record import Json
@@ -21,6 +19,8 @@ TYPE_NAMES = {name: name for name in JSON_TYPES} | {
 }
 FLAGS = ("additionalProperties", "uniqueItems", "nullable", "required")
 FLAG_WORDS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
+COMBINING = {"$ref", "allOf", "anyOf", "oneOf"}
+COUNTS = {"minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties"}
 MAY_BE_NULL = ("default", "const", "type")  # any other keyword that is null was left blank
 SHAPES: dict[str, tuple[str, Any]] = {
     **dict.fromkeys([*MANY, "enum", "required"], ("a list", list | tuple)),
@@ -30,6 +30,12 @@ SHAPES: dict[str, tuple[str, Any]] = {
 # Keywords that only describe. A slip in one of them must not stop a skill.
 ANNOTATIONS = {"title", "description", "default", "examples", "deprecated", "$comment", "$schema"}
 ANNOTATIONS |= {"readOnly", "writeOnly"}
+# Browsers or Python accept these in a pattern. The validator would refuse or misread them.
+RESPELLED = {r"\Z": "$", r"\<": r"\x3c", r"\>": r"\x3e", "{": r"\{", "}": r"\}", "-": r"\x2d"}
+PATTERN_PIECE = re.compile(
+    r"\\[pPux]\{[^{}]*\}|\{(?:\d+,?|\d*,\d+)\}"  # these braces have a meaning
+    r"|\\.|[{}]|(?<=\\[wds])-|-(?=\\[wds])"  # in [\w-.], the hyphen is only a hyphen
+)
 # The only formats that are checked: how each is written, its pattern, and its class.
 DATES: dict[str, tuple[str, str, Any]] = {
     "date": ("YYYY-MM-DD", r"\d{4}-\d\d-\d\d", date),
@@ -39,7 +45,6 @@ DATES: dict[str, tuple[str, str, Any]] = {
 
 def normalize(schema: Any, where: str) -> Any:
     """A checked copy of a written schema. `where` names it in an error."""
-    old_draft = isinstance(schema, dict) and "draft-0" in str(schema.get("$schema"))
     # Some providers refuse an array without `items`, but adding it would switch this keyword off.
     add_items = "unevaluatedItems" not in repr(schema)
 
@@ -52,13 +57,16 @@ def normalize(schema: Any, where: str) -> Any:
             raise DefinitionError(f"{place} is nested more than {MAX_DEPTH} levels deep.")
         part = {k: v for k, v in part.items() if v is not None or k in MAY_BE_NULL}
         part |= {key: as_flag(part[key]) for key in FLAGS if key in part}
-        if old_draft and depth and "$ref" in part:  # those drafts ignore what is beside a $ref
-            part = {k: v for k, v in part.items() if k in ("$ref", *ANNOTATIONS, *DEFINITIONS)}
         _lift_required(part, depth)
         _check_shapes(part, place)
         _update_arrays_and_bounds(part)
         _update_links(part)
         _rename_types(part, place, add_items)
+        if needs := part.get("dependencies"):  # each is a list of keys, or a schema
+            inner = {
+                k: translate(v, place, depth + 1) for k, v in needs.items() if type(v) is not list
+            }
+            part["dependencies"] = needs | inner
         return map_children(part, lambda child, key: translate(child, f"{place}.{key}", depth + 1))
 
     schema = translate(schema, where, 0)
@@ -94,21 +102,19 @@ def _check_shapes(schema: Json, where: str) -> None:
 
 def _update_arrays_and_bounds(schema: Json) -> None:
     """Older drafts write a tuple as a list under `items`, and an open bound as a flag."""
-    rest = schema.pop("additionalItems", None)
     if isinstance(schema.get("items"), list):
-        first = schema.pop("items")
+        first, rest = schema.pop("items"), schema.pop("additionalItems", None)
         schema |= {"prefixItems": first} if first else {}
         schema |= {} if rest is None else {"items": rest}
     for flag, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
         if isinstance(schema.get(flag), bool) and schema.pop(flag) and bound in schema:
             schema[flag] = schema.pop(bound)
+    # Gemini writes a count as text.
+    schema |= {k: int(v) for k, v in schema.items() if k in COUNTS and str(v).isdecimal()}
 
 
 def _update_links(schema: Json) -> None:
-    """Older drafts have other keywords for an anchor, and for a key that needs other keys."""
-    for name, needed in schema.pop("dependencies", {}).items():
-        keyword = "dependentRequired" if isinstance(needed, list) else "dependentSchemas"
-        schema[keyword] = {**schema.get(keyword, {}), name: needed}
+    """Older drafts have other keywords for an anchor, and for a reference to the root."""
     schema.pop("$recursiveAnchor", None)
     if "$recursiveRef" in schema:
         schema["$ref"] = schema.pop("$recursiveRef")
@@ -138,30 +144,46 @@ def _rename_types(schema: Json, where: str, add_items: bool) -> None:
 
 def for_validation(schema: Any) -> Any:
     """A copy with only what a value must satisfy, and with common slips read as they are meant."""
-    if not isinstance(schema, dict):
-        return schema
-    schema = {key: value for key, value in schema.items() if key not in ANNOTATIONS}
+    old_draft = isinstance(schema, dict) and "draft-0" in str(schema.get("$schema"))
+
+    def convert(part: Any) -> Any:
+        if not isinstance(part, dict):
+            return part
+        if old_draft and "$ref" in part and part is not schema:  # they ignore what is beside it
+            part = {key: value for key, value in part.items() if key in ("$ref", *DEFINITIONS)}
+        part = {key: value for key, value in part.items() if key not in ANNOTATIONS}
+        for name, needed in part.pop("dependencies", {}).items():  # now two keywords
+            keyword = "dependentRequired" if isinstance(needed, list) else "dependentSchemas"
+            part[keyword] = {**part.get(keyword, {}), name: needed}
+        part.pop("additionalItems", None)  # it means nothing unless `items` is a list
+        _mend_slips(part)
+        if part.pop("nullable", False) is True and (keys := sorted(COMBINING & part.keys())):
+            part["anyOf"] = [{key: part.pop(key) for key in keys}, {"type": "null"}]
+        return map_children(part, lambda child, _: convert(child))
+
+    return convert(schema)
+
+
+def _mend_slips(schema: Json) -> None:
     if "format" in schema and str(schema["format"]) not in DATES:
         del schema["format"]
     if "required" in schema:
         schema["required"] = list(dict.fromkeys(schema["required"]))
     if "pattern" in schema:
-        schema["pattern"] = re.sub(r"\\[wds]-(?=.)|\\.", _respell_escape, schema["pattern"])
+        schema["pattern"] = PATTERN_PIECE.sub(
+            lambda m: RESPELLED.get(m[0], m[0]), schema["pattern"]
+        )
     if schema.get("enum") and "const" not in schema:
         if schema.get("type") == "array" and not choices(schema):  # it is meant for the items
             schema["items"] = {"allOf": [{"enum": schema.pop("enum")}, schema.get("items", {})]}
         else:
             schema["enum"] = choices(schema) or schema["enum"]
-    return map_children(schema, lambda child, _: for_validation(child))
 
 
-def _respell_escape(match: re.Match[str]) -> str:
-    r"""Browsers accept `[\w-.]` and Python accepts `\Z`, but strict ECMA-262 has neither."""
-    return "$" if match[0] == r"\Z" else re.sub(r"(?<=\w)-", r"\\x2d", match[0])
-
-
-def make_validator(schema: Any, where: str) -> jsonschema_rs.Validator:
+def make_validator(schema: Any, where: str) -> Any:
     """A validator for a schema from `for_validation`. It never fetches a `$ref`."""
+    import jsonschema_rs  # slow to load, and a skill made from a function needs it only when called
+
     formats: Any = {name: _date_check(pattern, kind) for name, (_, pattern, kind) in DATES.items()}
     try:
         return jsonschema_rs.Draft202012Validator(
@@ -179,7 +201,7 @@ def make_validator(schema: Any, where: str) -> jsonschema_rs.Validator:
 def _date_check(pattern: str, kind: Any) -> Any:
     def is_real(text: str) -> bool:
         try:  # the pattern matters too: pydantic would read bare digits as a Unix time
-            return bool(re.match(pattern, text) and kind.fromisoformat(text))
+            return bool(re.match(pattern, text.upper()) and kind.fromisoformat(text.upper()))
         except ValueError:
             return False
 

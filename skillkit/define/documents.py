@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 import yaml
 
+from skillkit.define.schema import levels
 from skillkit.errors import DefinitionError
 from skillkit.record import Json
 
@@ -105,13 +106,9 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> Json:
 
 
 def _check_nesting(data: Any) -> Any:
-    level = [data] if isinstance(data, dict | list) else []
-    for _ in range(MAX_NESTING):
-        groups = (each.values() if isinstance(each, dict) else each for each in level)
-        level = [x for group in groups for x in group if isinstance(x, dict | list)]
-        if not level:
-            return data
-    raise DefinitionError(TOO_DEEP)
+    if sum(1 for _ in levels(data)) > MAX_NESTING:
+        raise DefinitionError(TOO_DEEP)
+    return data
 
 
 def _not_a_number(word: str) -> None:

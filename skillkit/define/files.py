@@ -9,22 +9,20 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from skillkit.define.agent_skills import add_guides
 from skillkit.define.caller import as_names
 from skillkit.define.collection import Skills, check_shared
 from skillkit.define.definition import refuse_guards
-from skillkit.define.documents import MAX_SIZE, FilePath, naming, parse_file, read_text
-from skillkit.define.http import Variables, download, note_secrets
-from skillkit.define.mcp_client import load_servers
-from skillkit.define.openapi import Document
+from skillkit.define.documents import FilePath, naming, parse_file, read_text
 from skillkit.define.schema import resolve
 from skillkit.define.skill import Skill, as_skill, skill
-from skillkit.errors import CallError, DefinitionError
+from skillkit.errors import DefinitionError
 from skillkit.record import Json, new_id
+from skillkit.sources import openapi
+from skillkit.sources.agent_skills import add_guides, is_guide
+from skillkit.sources.mcp_tools import load_servers
 
 GROUPS = ("skills", "tools", "functions", "functionDeclarations", "function_declarations")
-FOR_OPENAPI = ("base_url", "headers", "credentials")
-FOR_OTHERS = ("trust_hints", "scripts")
+SOURCE_OPTIONS = {*openapi.OPTIONS, "trust_hints", "scripts"}
 
 
 def load_skills(
@@ -40,13 +38,13 @@ def load_skills(
         options: Those of `@skill`, for every skill. Also `base_url`, `headers` and `credentials`
             for OpenAPI, `trust_hints` for MCP, and `scripts` for Agent Skills.
     """
-    check_shared({k: v for k, v in options.items() if k not in (*FOR_OPENAPI, *FOR_OTHERS)})
+    check_shared({k: v for k, v in options.items() if k not in SOURCE_OPTIONS})
     skills, is_url = Skills(as_names(only)), re.match("https?://", str(path))
     source = re.sub(r"(?<=//)[^/]*@|\?.*", "", str(path))  # without a password or a key
     with naming(source if is_url else Path(path).expanduser()):
         try:
-            if is_url:
-                _add_openapi(skills, _download(str(path), options), str(path), options)
+            if is_url:  # only OpenAPI: the other kinds of file can run code or read secrets
+                openapi.add_operations(skills, str(path), _for_source(options, *openapi.OPTIONS))
             else:
                 _add_file(skills, Path(path).expanduser(), text, options)
             _check(skills)
@@ -70,7 +68,7 @@ def _check(skills: Skills) -> None:
 
 
 def _add_file(skills: Skills, path: Path, text: str | None, options: Json) -> None:
-    if path.is_dir() or path.name == "SKILL.md":
+    if path.is_dir() or is_guide(path.name):
         return add_guides(skills, path, **_for_source(options, "scripts"))
     if path.suffix.lower() == ".py":
         options = _for_source(options)
@@ -79,8 +77,8 @@ def _add_file(skills: Skills, path: Path, text: str | None, options: Json) -> No
                 skills.append(skill(each, **options) if options else each)
         return None
     data = parse_file(path, text)
-    if isinstance(data, dict) and data.keys() & {"openapi", "swagger"}:
-        return _add_openapi(skills, data, "", options)
+    if openapi.is_document(data):
+        return openapi.add_operations(skills, data, _for_source(options, *openapi.OPTIONS))
     if (servers := _servers_in(data)) is not None:
         options = _for_source(options, "trust_hints")
         return load_servers(skills, servers, path.resolve().parent, options)
@@ -89,40 +87,9 @@ def _add_file(skills: Skills, path: Path, text: str | None, options: Json) -> No
 
 def _for_source(options: Json, *own: str) -> Json:
     """A copy of the options, if none of them is meant for another kind of source."""
-    if others := options.keys() & {*FOR_OPENAPI, *FOR_OTHERS} - {*own}:
+    if others := options.keys() & SOURCE_OPTIONS - {*own}:
         raise DefinitionError(f"{min(others)}= does not apply to this kind of file")
     return dict(options)
-
-
-def _add_openapi(skills: Skills, data: Json, url: str, options: Json) -> None:
-    options = _for_source(options, *FOR_OPENAPI)
-    reach = {key: value for key in FOR_OPENAPI if (value := options.pop(key, None))}
-    Document(data, url, **reach).load(skills, options)
-
-
-def _download(url: str, options: Json) -> Json:
-    """Only OpenAPI is taken from a URL: the other kinds of file can run code or read secrets."""
-    # The headers are for the service, so the document's host gets them only if it is the same.
-    note_secrets(url, (options.get("headers") or {}).items())
-    base_url, variables = options.get("base_url") or url, Variables()
-    try:
-        is_same = variables.fill(base_url, secret=False).split("/")[:3] == url.split("/")[:3]
-        headers = options.get("headers") or {} if is_same else {}
-        headers = {key: variables.fill(text) for key, text in headers.items()}
-        variables.check_host(url)
-        response, body = download(
-            "GET", url, MAX_SIZE, variables, headers=headers, follow_redirects=not headers
-        )
-    except CallError as error:
-        raise DefinitionError(str(error)) from None
-    if not response.is_success:
-        raise DefinitionError(f"the server answered {response.status_code}")
-    text = body.decode("utf-8-sig", errors="replace").lstrip()
-    name = "document.json" if text.startswith("{") else "document.yaml"
-    data = None if text.startswith("<") else parse_file(Path(name), text)
-    if not isinstance(data, dict) or not data.keys() & {"openapi", "swagger"}:
-        raise DefinitionError("it is not an OpenAPI document, such as /openapi.json")
-    return data
 
 
 def _servers_in(data: Any) -> Json | None:

@@ -20,6 +20,12 @@ DEFINITIONS = ("$defs", "definitions")
 NAMED = {"properties", "patternProperties", "dependentSchemas", *DEFINITIONS}
 
 
+class Excerpt(dict[str, Any]):
+    """The part of a large schema that a model is shown. Calls are checked against `whole()`."""
+
+    whole: Callable[[], Json]
+
+
 def map_children(schema: Json, change: Callable[[Any, str], Any]) -> Json:
     """A copy in which each schema directly inside is replaced by `change(child, its name)`."""
     copy = dict(schema)
@@ -126,6 +132,14 @@ def inline_refs(root: Json, limit: int = 2000) -> Json:
         if any(ref.startswith(f"#/{key}/{name}/") for ref in recursive):
             schema.setdefault(key, {})[name] = target
     return schema
+
+
+def levels(data: Any) -> Iterator[list[Any]]:
+    """The objects and lists in JSON data, one level of nesting at a time."""
+    level = [data]
+    while level := [each for each in level if isinstance(each, dict | list)]:
+        yield level
+        level = [x for each in level for x in (each.values() if isinstance(each, dict) else each)]
 
 
 def types_of(schema: Json) -> list[str]:

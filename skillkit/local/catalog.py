@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from skillkit.local.download import HubFile, has_checksum, size_of
+from skillkit.download import HubFile, has_checksum, size_of
 
 ADAPTER = Path(__file__).with_name("adapter.gguf")  # for the built-in model; see benchmarks/adapter
 MAX_HEADER = 2**24  # bytes before the weights in a GGUF file

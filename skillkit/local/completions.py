@@ -10,10 +10,10 @@ from itertools import chain
 
 import httpx2
 
+from skillkit.download import say
 from skillkit.errors import ModelError
 from skillkit.legacy import response_to_legacy
 from skillkit.local import weights
-from skillkit.local.download import say
 from skillkit.local.engine import ApiError, events, loopback_client
 from skillkit.local.generate import Chunks, digest, load
 from skillkit.local.request import read_request

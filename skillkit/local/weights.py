@@ -10,10 +10,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from skillkit.download import Refused, describe, download, has_checksum, say
 from skillkit.env import setting
 from skillkit.errors import ModelError
 from skillkit.local.catalog import BUILT_IN, KNOWN, KnownModel
-from skillkit.local.download import Refused, describe, download, has_checksum, say
 
 EXTRA = ("xllamacpp", "gguf", "huggingface_hub", "ml_dtypes", "safetensors")
 

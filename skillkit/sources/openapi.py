@@ -4,29 +4,26 @@ import base64
 import json
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any
 from urllib.parse import quote, urljoin, urlsplit
 
-from skillkit.define.collection import Skills, digest, portable_name, with_name
+from skillkit.check.validation import Validator
+from skillkit.define.collection import MALFORMED, Skills, digest, portable_name, with_name
 from skillkit.define.dialects import normalize
-from skillkit.define.http import (
-    Pairs,
-    Variables,
-    as_text,
-    header_value,
-    note_secrets,
-    path_segment,
-    send,
-)
-from skillkit.define.schema import flatten, inline_refs, map_children, resolve, subschemas, types_of
+from skillkit.define.documents import MAX_SIZE, parse_json, parse_yaml
+from skillkit.define.schema import Excerpt, flatten, inline_refs, map_children, resolve, subschemas
 from skillkit.define.skill import Skill, skill
 from skillkit.errors import CallError, DefinitionError
 from skillkit.record import Json
 from skillkit.redact import add_secret
+from skillkit.sources import web
+from skillkit.sources.web import Pairs, Variables, as_text, header_value, path_segment
 
 log = logging.getLogger("skillkit")
+OPTIONS = ("base_url", "headers", "credentials")
 READS = ("get", "head", "options")
 METHODS = (*READS, "post", "put", "patch", "delete")
 FORM, MULTIPART = "application/x-www-form-urlencoded", "multipart/form-data"
@@ -35,7 +32,42 @@ DELIMITERS = {"form": ",", "simple": ",", "spaceDelimited": " ", "pipeDelimited"
 NOT_FOR_THE_MODEL = re.compile(r"x-.*|\$id|\$schema|title|examples?|xml|externalDocs|discriminator")
 PLACES = ("path", "query", "header", "cookie")
 ABOUT_FIELDS = ("additionalProperties", "anyOf", "oneOf", "dependentRequired", "if", "then", "else")
-MAX_SHARED = 40_000  # characters of shared schemas in one skill: about 10,000 tokens
+MAX_SHOWN = 40_000  # characters of shared schemas that a model sees: about 10,000 tokens
+
+
+def is_document(data: Any) -> bool:
+    return isinstance(data, dict) and bool(data.keys() & {"openapi", "swagger"})
+
+
+def add_operations(skills: Skills, source: Json | str, options: Json) -> None:
+    """Add the operations of a document, or of the one at a URL."""
+    reach = {key: value for key in OPTIONS if (value := options.pop(key, None))}
+    if isinstance(source, str):
+        reach["url"] = source
+        source = _download(source, reach.get("base_url", source), reach.get("headers", {}))
+    Document(source, **reach).load(skills, options)
+
+
+def _download(url: str, base_url: str, headers: Json) -> Json:
+    web.note_secrets(url, headers.items())
+    variables = Variables()
+    try:
+        # The headers are for the service, so the document's host gets them only if it is the same.
+        is_same = variables.fill(base_url, secret=False).split("/")[:3] == url.split("/")[:3]
+        headers = {key: variables.fill(text) for key, text in headers.items() if is_same}
+        variables.check_host(url)
+        response, body = web.download(
+            "GET", url, MAX_SIZE, variables, headers=headers, follow_redirects=not headers
+        )
+    except CallError as error:
+        raise DefinitionError(str(error)) from None
+    if not response.is_success:
+        raise DefinitionError(f"the server answered {response.status_code}")
+    text = body.decode("utf-8-sig", errors="replace").lstrip()
+    parse = parse_json if text.startswith("{") else parse_yaml
+    if text.startswith("<") or not is_document(data := parse(text)):
+        raise DefinitionError("it is not an OpenAPI document, such as /openapi.json")
+    return dict(data)
 
 
 @dataclass
@@ -75,8 +107,13 @@ class Operation:
     credentials: list[tuple[Json, str]]  # each security scheme, with its variable
     slots: dict[str, Slot] = field(default_factory=dict)
     media_type: str = ""
-    body_needs: list[str] = field(default_factory=list)  # its required fields, if it is sent
     body_required: bool = False
+    # Its fields stand beside the parameters, which can't express every rule about the whole body.
+    body_schema: Callable[[], Json] = field(default=dict, repr=False)
+
+    @cached_property
+    def _body_validator(self) -> Validator:
+        return Validator(self.body_schema(), ("body",))
 
     def __call__(self, /, **values: Any) -> Any:
         variables = Variables()
@@ -96,9 +133,9 @@ class Operation:
         headers = body.pop("headers", {}) | {k: header_value(k, v) for k, v in sent["header"]}
         if sent["cookie"]:
             headers["Cookie"] = "; ".join(f"{k}={quote(v, safe='=/+')}" for k, v in sent["cookie"])
-        headers |= {key: variables.fill(as_text(text)) for key, text in self.headers.items()}
+        headers |= {key: variables.fill(text) for key, text in self.headers.items()}
         url = variables.fill(self.base_url, secret=False).rstrip("/") + path
-        return send(self.method, url, sent["query"], variables, headers=headers, **body)
+        return web.send(self.method, url, sent["query"], variables, headers=headers, **body)
 
     def _body(self, values: Json) -> Json:
         """The arguments for httpx2 that carry the body."""
@@ -107,9 +144,9 @@ class Operation:
         fields = [(slot, values[name]) for name, slot in slots.items() if slot.place == "field"]
         if not (whole or fields or self.body_required):
             return {}
-        if missing := [name for name in self.body_needs if name not in values]:
-            raise CallError(f"{missing[0]} is required too.", check="arguments")
         body = whole[0] if whole else {slot.name: value for slot, value in fields}
+        if faults := self._body_validator.faults(body):
+            raise CallError(f"{faults[0].text}.", check="arguments")
         if self.media_type not in (FORM, MULTIPART):
             text = json.dumps(body) if self.media_type.endswith("json") else as_text(body)
             return {"content": text.encode(), "headers": {"Content-Type": self.media_type}}
@@ -147,7 +184,7 @@ class Document:
             raise DefinitionError(f"it is OpenAPI {version:.20}. Convert it to 3.0 or 3.1.")
         if self.base_url and not re.fullmatch(r"(https?://|\$\{)[^?#\s]+", self.base_url):
             raise DefinitionError("base_url must look like https://host/api, or be a ${VARIABLE}.")
-        note_secrets("", self.headers.items())
+        web.note_secrets("", self.headers.items())
         self.schemes = _as_object(_as_object(self.data.get("components")).get("securitySchemes"))
         if isinstance(self.credentials, str):
             self.credentials = dict.fromkeys(self.schemes or ["any"], self.credentials)
@@ -170,10 +207,10 @@ class Document:
             with skills.skipping(name):
                 if skills.wants(name, written, label, path, *operation.get("tags") or ()):
                     skills.append(self._skill(name, method, path, operation, options))
-        if self.shared.cut:
+        if cut := [each.name for each in skills if isinstance(each.schema, Excerpt)]:
             log.warning(
-                "The inner schemas of these operations are too large to show or check, and are "
-                f"left to the service: {', '.join(self.shared.cut):.500}"
+                "These operations' innermost schemas are checked, but are too large to show to a "
+                f"model: {', '.join(cut):.500}"
             )
 
     def _operations(self, skills: Skills) -> Iterator[tuple[str, str, Json]]:
@@ -214,7 +251,7 @@ class Document:
         own = {
             "name": name,
             "description": ("Deprecated. " if written.get("deprecated") else "") + description,
-            "schema": self.shared.attach(schema, name),
+            "schema": self.shared.attach(schema),
             "kind": "read" if method in READS else "write",
             "domain": str((written.get("tags") or [""])[0]),
             "approval": written.get("x-openai-isConsequential") is True,
@@ -256,12 +293,10 @@ class Document:
                 )
             media = next(iter((written.get("content") or {}).values()), None)
             part = self.shared.convert((media or written).get("schema", {}), name)
-            part |= (
-                {"description": str(written["description"])} if written.get("description") else {}
-            )
-            slot = Slot(
-                name, place, "json" if media else style, written.get("explode", style == "form")
-            )
+            if written.get("description"):
+                part["description"] = str(written["description"])
+            explode = written.get("explode", style == "form")
+            slot = Slot(name, place, "json" if media else style, explode)
             _add(slot, part, place == "path" or written.get("required") is True, request, schema)
 
     def _field(self, name: str, part: Any, encoding: Json) -> Slot:
@@ -291,20 +326,23 @@ class Document:
                 log.warning("%s %s: the file %r can't be sent.", request.method, request.path, name)
                 continue
             slot = self._field(name, part, (media.get("encoding") or {}).get(name, {}))
-            key = _add(slot, part, required and name in needed, request, schema)
-            request.body_needs += [key] if name in needed else []
-        if all(key == slot.name for key, slot in request.slots.items() if slot.place == "field"):
-            schema |= {key: merged[key] for key in ABOUT_FIELDS if merged.get(key)}
+            _add(slot, part, required and name in needed, request, schema)
+        request.body_schema = partial(self.shared.complete, whole)
+        # A rule about the fields is shown too, if it still holds beside the parameters.
+        is_renamed = any(
+            k != slot.name for k, slot in request.slots.items() if slot.place == "field"
+        )
+        shown = ABOUT_FIELDS if required and not is_renamed else ["additionalProperties"]
+        schema |= {key: merged[key] for key in shown if merged.get(key)}
 
 
-def _add(slot: Slot, part: Any, required: bool, request: Operation, schema: Json) -> str:
+def _add(slot: Slot, part: Any, required: bool, request: Operation, schema: Json) -> None:
     """Make the slot a parameter of the skill, under a name that providers accept."""
     name = re.sub(r"[^\w.-]+", " ", slot.name).strip().replace(" ", "_")[:56] or "value"
     while name in request.slots:  # such as `id` in both the path and the body
         name = f"{'body' if slot.place == 'field' else slot.place}_{name}"
     request.slots[name], schema["properties"][name] = slot, part
     schema["required"] += [name] if required else []
-    return name
 
 
 def _best_media(content: Json) -> tuple[str, Json]:
@@ -328,7 +366,6 @@ class SharedSchemas:
         self.refs: dict[str, str] = {}  # each name under $defs -> its $ref in the document
         self.names: dict[str, str] = {}  # and back
         self.converted: dict[str, tuple[Json, list[str], int]] = {}
-        self.cut: list[str] = []
 
     def convert(self, written: Any, where: str, own_ref: str = "#") -> Json:
         """A checked JSON Schema whose references point into $defs."""
@@ -344,20 +381,35 @@ class SharedSchemas:
     def __getitem__(self, name: str) -> Json:
         return self._entry(name)[0]
 
-    def attach(self, schema: Json, operation: str) -> Json:
+    def attach(self, schema: Json) -> Json:
         """The schema with all that it refers to, nearest first, up to a size that a model reads."""
         definitions: Json = {}
-        waiting, room = _names_in(schema), MAX_SHARED
+        waiting, room = _names_in(schema), MAX_SHOWN
         for name in waiting:
             if name not in definitions:
                 target, needs, size = self._entry(name)
                 room -= size
                 definitions[name] = target if room >= 0 else {}
                 waiting += needs if room >= 0 else []
-        self.cut += [operation] if room < 0 else []
-        if room < 0:  # a branch that is left open would make two branches fit
-            return dict(_without_one_of(schema | {"$defs": definitions}))
-        return inline_refs(schema | {"$defs": definitions}, limit=30)
+        if room >= 0:
+            return inline_refs(schema | {"$defs": definitions}, limit=30)
+        excerpt = Excerpt(schema | {"$defs": definitions})
+        excerpt.whole = partial(self.complete, schema)
+        return excerpt
+
+    def complete(self, schema: Json) -> Json:
+        """The schema with all that it refers to. That may be the whole document, so it is slow."""
+        definitions: Json = {}
+        waiting = _names_in(schema)
+        for name in waiting:
+            if name not in definitions:
+                try:
+                    definitions[name], needs, _ = self._entry(name)
+                    waiting += needs
+                except MALFORMED as error:
+                    log.warning("The schema %s can't be used, so no value fits it: %s", name, error)
+                    definitions[name] = False
+        return schema | {"$defs": definitions}
 
     def _entry(self, name: str) -> tuple[Json, list[str], int]:
         if name not in self.converted:
@@ -381,7 +433,7 @@ class SharedSchemas:
             schema["properties"] = {k: v for k, v in properties.items() if k not in answers}
             schema["required"] = [k for k in schema.get("required", ()) if k not in answers]
         schema = map_children(schema, lambda child, _: self._for_request(child, own_ref))
-        if schema.get("nullable") is True and (not types_of(schema) or "enum" in schema):
+        if schema.get("nullable") is True and ("type" not in schema or "enum" in schema):
             del schema["nullable"]
             return {"anyOf": [schema, {"type": "null"}]}
         return schema
@@ -401,13 +453,6 @@ class SharedSchemas:
 
 def _names_in(schema: Json) -> list[str]:
     return [part["$ref"].rpartition("/")[2] for _, part in subschemas(schema) if "$ref" in part]
-
-
-def _without_one_of(schema: Any) -> Any:
-    if "'oneOf'" not in repr(schema):
-        return schema
-    schema = {"anyOf" if key == "oneOf" else key: value for key, value in schema.items()}
-    return map_children(schema, lambda child, _: _without_one_of(child))
 
 
 def _target(ref: str, data: Json) -> Any:

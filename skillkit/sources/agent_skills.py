@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +14,17 @@ import yaml
 
 from skillkit.define.collection import Skills, digest, portable_name, with_name
 from skillkit.define.dialects import as_flag
-from skillkit.define.http import IMAGES
 from skillkit.define.skill import Skill, skill
 from skillkit.errors import CallError, DefinitionError
 from skillkit.record import Json
 from skillkit.serialize import Image
+from skillkit.sources.web import IMAGES
 
 log = logging.getLogger("skillkit")
 MAX_DEPTH, MAX_FOLDERS, MAX_LISTED = 6, 5000, 200
 NOT_SEARCHED = ("node_modules", "__pycache__")
 AGENT_FOLDERS = (".agents", ".claude")  # hidden, but where other clients keep skills
+FIELD = re.compile(r"^([\w-]+):(.*(?:\n+[ \t].*)*)", re.MULTILINE)  # with its indented lines
 MAX_BYTES = 1_000_000
 SCRIPT_SECONDS = 60
 INTERPRETERS = {".py": [sys.executable, "-X", "utf8"], ".sh": ["bash"], ".js": ["node"]}
@@ -45,14 +47,15 @@ def load_agent_skills(path: str | Path, *, scripts: bool = False) -> Skills:
 
 
 def add_guides(skills: Skills, path: Path, scripts: bool = False, **options: Any) -> None:
-    found = list(find_guides(path.parent if path.name == "SKILL.md" else path))
+    found = list(find_guides(path.parent if is_guide(path.name) else path))
     if not found:
         raise DefinitionError(f"There is no SKILL.md in {path}, nor in a folder under it.")
     helpers = ["read_skill_file", *(["run_skill_script"] if scripts else [])]
     folders: dict[str, Path] = {}
-    for folder in found:
+    for file in found:
+        folder = file.parent
         with skills.skipping(folder.name):
-            guide = _guide(folder.resolve(), {"related": helpers, **options})
+            guide = _guide(folder.resolve(), file.name, {"related": helpers, **options})
             if guide.name in (*folders, *helpers):
                 raise DefinitionError(f"{folder} has the name {guide.name!r}, which is taken")
             if skills.wants(guide.name, folder.name):
@@ -66,8 +69,12 @@ def add_guides(skills: Skills, path: Path, scripts: bool = False, **options: Any
         ]
 
 
+def is_guide(file: str) -> bool:
+    return file.lower() == "skill.md"
+
+
 def find_guides(top: Path) -> Iterator[Path]:
-    """The folders that have a SKILL.md, nearest first. Links are followed: installers make them."""
+    """Each SKILL.md, nearest first. Links are followed: installers make them."""
     waiting, seen = [(top, 0)], set[Path]()
     for folder, depth in waiting:
         if len(seen) == MAX_FOLDERS:
@@ -76,8 +83,8 @@ def find_guides(top: Path) -> Iterator[Path]:
             continue
         seen.add(real)
         _, inner, files = next(os.walk(folder), ("", [], []))
-        if "SKILL.md" in files:
-            yield folder
+        if guides := sorted(filter(is_guide, files)):
+            yield folder / guides[0]
         elif depth < MAX_DEPTH:
             names = [name for name in sorted(inner) if _is_searched(name) or name in AGENT_FOLDERS]
             waiting += [(folder / name, depth + 1) for name in names]
@@ -136,16 +143,16 @@ def _helpers(folders: dict[str, Path]) -> list[Skill]:
     return [read_skill_file, run_skill_script]
 
 
-def _guide(folder: Path, options: Json) -> Skill:
-    text = _text(_inside(folder, "SKILL.md"))
+def _guide(folder: Path, file: str, options: Json) -> Skill:
+    text = _text(_inside(folder, file))
     parts = re.split(r"^---[ \t]*$", text, maxsplit=2, flags=re.MULTILINE)
-    front = _read_front_matter(parts[1]) if len(parts) == 3 and not parts[0].strip() else None
-    if not isinstance(front, dict):
+    if len(parts) < 3 or parts[0].strip():
         raise DefinitionError(
             "SKILL.md must start with a name and a description between --- lines."
         )
-    written, description = front.get("name") or folder.name, front.get("description")
-    if not isinstance(description, str) or not description.strip():
+    front = _read_front_matter(parts[1])
+    written, description = front.get("name") or folder.name, front.get("description", "").strip()
+    if not description:
         raise DefinitionError("SKILL.md needs a description, since a model chooses by that.")
     if as_flag(front.get("disable-model-invocation")) is True:
         raise DefinitionError("its disable-model-invocation says that only a person may start it.")
@@ -153,11 +160,10 @@ def _guide(folder: Path, options: Json) -> Skill:
         log.warning("The skill %r is offered as %s, a name that providers accept.", written, name)
 
     def instructions() -> str:
-        needs = front.get("compatibility")
-        needs = f"\n\nIt needs: {needs}" if needs and isinstance(needs, str) else ""
+        needs = f"\n\nIt needs: {front['compatibility']}" if front.get("compatibility") else ""
         return parts[2].strip() + needs + _listing(name, folder)
 
-    summary = with_name(written, description.strip())
+    summary = with_name(written, description)
     own = {
         "name": name,
         "description": f"{summary} Returns the instructions to follow.",
@@ -169,17 +175,19 @@ def _guide(folder: Path, options: Json) -> Skill:
     return made
 
 
-def _read_front_matter(text: str) -> Any:
-    """Every value stays text. Many files have a colon in a plain value, which YAML forbids."""
-    # A value, with the indented lines after it, becomes a block, in which anything may stand.
-    as_blocks = re.sub(r"(?m)^([\w-]+): +(?=[^|>\s])(?!([\"']).*\2 *$)", r"\1: >-\n ", text)
-    try:
-        return yaml.load(text, yaml.BaseLoader)
-    except yaml.YAMLError as error:
-        try:
-            return yaml.load(re.sub(r"(?m)^[ \t]+", " ", as_blocks), yaml.BaseLoader)
-        except yaml.YAMLError:
-            raise DefinitionError(f"SKILL.md is not valid YAML: {error}") from None
+def _read_front_matter(text: str) -> dict[str, str]:
+    """Each field as text. People write prose there, so what YAML can't read stays as written."""
+    written = {key: " ".join(value.split()) for key, value in FIELD.findall(text)}
+    fields = dict(written)
+    for piece in (*(field[0] for field in FIELD.finditer(text)), text):
+        with suppress(yaml.YAMLError, AttributeError):
+            read = yaml.load(piece, yaml.BaseLoader)
+            fields |= {key: value for key, value in read.items() if isinstance(value, str)}
+    if text.strip() and not fields:
+        raise DefinitionError("the start of SKILL.md is not valid YAML, such as `name: tea`.")
+    if re.match(r"[^\"'|>].* #", written.get("description", "")):  # as in "Post to #news"
+        fields["description"] = written["description"]
+    return fields
 
 
 def _listing(name: str, folder: Path) -> str:
@@ -188,7 +196,7 @@ def _listing(name: str, folder: Path) -> str:
         inner[:] = filter(_is_searched, inner)
         paths = (Path(place, each) for each in names)
         files += [p.relative_to(folder).as_posix() for p in paths if _shared(folder, p.resolve())]
-    files = sorted(set(files) - {"SKILL.md"})
+    files = sorted(file for file in set(files) if not is_guide(file))
     more = f", and {len(files) - MAX_LISTED} more" if len(files) > MAX_LISTED else ""
     listed = ", ".join(files[:MAX_LISTED]) + more
     return f"\n\nFiles of {name}, for read_skill_file: {listed}" if files else ""
