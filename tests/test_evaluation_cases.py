@@ -88,3 +88,10 @@ def test_any_text_survives_a_spreadsheet(tmp_path_factory, question, value, sepa
         rows = [["question", "skill", "arguments"], [question, "f", json.dumps({"x": value})]]
         csv.writer(file, delimiter=separator).writerows(rows)
     assert load_cases(path) == [Case(question, [{"name": "f", "arguments": {"x": value}}])]
+
+
+def test_an_unknown_key_is_an_error(tmp_path):
+    path = tmp_path / "cases.yaml"
+    path.write_text("- {question: Hi, calls: [], note: x, answer_has: Hello}", encoding="utf-8")
+    with pytest.raises(DefinitionError, match="case 1: unknown key 'answer_has'"):
+        load_cases(path)

@@ -14,6 +14,7 @@ from skillkit.jsonl import append_line
 from skillkit.record import Json, Run
 
 EXAMPLE_CASES = Path(__file__).with_name("example_cases.yaml")
+KEYS = ("question", "calls", "also", "history", "id", "note")  # the last two are for people
 COLUMNS = {"问题": "question", "技能": "skill", "参数": "arguments"}
 CALLS_FORM = 'a list such as [{"name": "add", "arguments": {"a": 1}}], or [] for no call'
 
@@ -51,11 +52,13 @@ def _are_calls(calls: Any) -> bool:
 
 
 def as_case(row: Any, place: str) -> Case:
-    """A case from its plain form. Other keys, such as an id or a note, are ignored."""
+    """A case from its plain form. An unknown key is an error: it looks like a test, but isn't."""
     if isinstance(row, Case):
         return row
     if not isinstance(row, dict) or not {"question", "calls"} <= row.keys():
         raise DefinitionError(f'{place}: a case needs "question", and "calls": {CALLS_FORM}.')
+    if unknown := [key for key in row if key not in KEYS]:
+        raise DefinitionError(f"{place}: unknown key {unknown[0]!r}. Use {', '.join(KEYS)}.")
     try:
         return Case(row["question"], row["calls"], row.get("also", []), row.get("history", []))
     except DefinitionError as error:
@@ -123,12 +126,8 @@ def _sheet_rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
         if not (line := lines.readline()):
             raise DefinitionError(f"{path} needs a header row with question, skill and arguments.")
         separator = max(",;\t", key=line.count)
-        names = (
-            name.strip().lower()
-            for name in next(
-                csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True)
-            )
-        )
+        first_row = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
+        names = [name.strip().lower() for name in first_row]
         top, header = top + 1, [COLUMNS.get(name, name) for name in names]
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
