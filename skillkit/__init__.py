@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from skillkit.agent import Agent
     from skillkit.ask.model import Model
+    from skillkit.choose.lint import lint
     from skillkit.choose.plans import Plan
     from skillkit.choose.router import Router
+    from skillkit.choose.tokens import budget, count_tokens
     from skillkit.define.caller import Caller
     from skillkit.define.files import load_skills
     from skillkit.define.skill import Skill, skill
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
     from skillkit.execute.composite import composite
     from skillkit.execute.executor import execute
     from skillkit.observe.audit import AuditLog
+    from skillkit.read.calls import make_call
+    from skillkit.read.reply import read_reply
     from skillkit.record import Call, Run
     from skillkit.recording import replay
     from skillkit.respond.context import Context
@@ -24,16 +28,20 @@ if TYPE_CHECKING:
 _HOMES = {
     "agent": ["Agent"],
     "ask.model": ["Model"],
-    "recording": ["replay"],
+    "choose.lint": ["lint"],
     "choose.plans": ["Plan"],
     "choose.router": ["Router"],
+    "choose.tokens": ["budget", "count_tokens"],
     "define.caller": ["Caller"],
     "define.files": ["load_skills"],
     "define.skill": ["Skill", "skill"],
     "errors": ["CallError", "DefinitionError", "ModelError", "SkillkitError"],
     "execute.composite": ["composite"],
     "observe.audit": ["AuditLog"],
+    "read.calls": ["make_call"],
+    "read.reply": ["read_reply"],
     "record": ["Call", "Run"],
+    "recording": ["replay"],
     "respond.context": ["Context"],
     "serialize": ["Image"],
 }
@@ -54,9 +62,14 @@ __all__ = [
     "Run",
     "Skill",
     "SkillkitError",
+    "budget",
     "composite",
+    "count_tokens",
     "execute",
+    "lint",
     "load_skills",
+    "make_call",
+    "read_reply",
     "replay",
     "skill",
 ]

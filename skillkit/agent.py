@@ -1,6 +1,5 @@
 """The agent: skills and a model, with thin ways into the one loop."""
 
-import asyncio
 import os
 import threading
 import time
@@ -15,19 +14,18 @@ from skillkit.choose.plans import Plan
 from skillkit.choose.toolset import Routing, Toolset
 from skillkit.define.caller import Caller
 from skillkit.define.skill import Skill
-from skillkit.errors import DefinitionError, SkillkitError
+from skillkit.errors import DefinitionError
 from skillkit.record import Call, Decision, Event, Json, Run, text_of
 from skillkit.respond.context import Context
 from skillkit.respond.history import calls_in, conversation
 from skillkit.state import HandOver, Observer, RunState
-from skillkit.store import IN_MEMORY, SqliteStore, Store
+from skillkit.store import Store, waiting_call
 from skillkit.workers import EXIT_SECONDS, POLL_SECONDS, Stop, in_thread, running_writes
 
 T = TypeVar("T")
 Question = str | Sequence[Json]
 Stream = Generator[Event | Run, None, None]
 AsyncStream = AsyncGenerator[Event | Run, None]
-DECLINED = "A person declined this call. Don't try it again."
 
 
 class Options(TypedDict, total=False):
@@ -40,11 +38,12 @@ class Options(TypedDict, total=False):
 
 
 class DecisionOptions(TypedDict, total=False):
-    """What every way of resuming takes besides the run, the yes or no, and `stop`."""
+    """What every way of resuming takes besides the run and the yes or no."""
 
     call: str | None  # the id of the call that the person saw
     by: str  # who decided
     reason: str  # why. The model is told the reason for a no.
+    stop: threading.Event | None
 
 
 class Agent:
@@ -62,7 +61,7 @@ class Agent:
         hand_over: Passes a call that got no answer to a person.
         store: A SQLite file in which to keep runs, so that any process can load and resume them.
         guards: Refuse invented ids and writes that nobody asked for. By default this is on for
-            the built-in model only.
+            the built-in model only. A skill's own permission, rules and approval always hold.
     """
 
     def __init__(
@@ -89,7 +88,7 @@ class Agent:
         self.plans = [plan] if isinstance(plan, Plan) else list(plan or ())
         self.router, self.context, self.executor, self.guards = router, context, executor, guards
         self.observers, self.hand_over = observers, hand_over
-        self.store: Store = IN_MEMORY if store is None else SqliteStore(store)
+        self.store = _open_store(store)
         self._toolset = Toolset(skills, router)
         for name in {name for plan in self.plans for stage in plan.stages() for name in stage}:
             if name not in self._toolset.skills:
@@ -124,7 +123,7 @@ class Agent:
     def preview(self, question: Question, **options: Unpack[Options]) -> Run:
         """Like `propose`, with the whole record. The calls are in `run.pending`."""
         state, events = self._start(question, options)
-        state.proposing, state.observers, state.store = True, (), IN_MEMORY
+        state.proposing, state.observers, state.store = True, (), Store()
         return _finish(state, events)
 
     # Going on with a run.
@@ -133,48 +132,30 @@ class Agent:
         """A run from the store, as it was last saved by any process."""
         return self.store.load(run_id)
 
-    def resume(
-        self,
-        run: Run,
-        approve: bool = True,
-        stop: threading.Event | None = None,
-        **decision: Unpack[DecisionOptions],
-    ) -> Run:
+    def resume(self, run: Run, approve: bool = True, **options: Unpack[DecisionOptions]) -> Run:
         """Go on with a paused run: execute or decline the call in `run.pending`, at most once.
 
         Name that call with `call=`, and say who decided and why with `by=` and `reason=`.
         """
-        return _finish(*self._resume(run, approve, stop, decision))
+        return _finish(*self._resume(run, approve, options))
 
     async def aresume(
-        self,
-        run: Run,
-        approve: bool = True,
-        stop: threading.Event | None = None,
-        **decision: Unpack[DecisionOptions],
+        self, run: Run, approve: bool = True, **options: Unpack[DecisionOptions]
     ) -> Run:
         """Like `resume`, without blocking the event loop. Async skills run on that loop."""
-        return await _afinish(*self._resume(run, approve, stop, decision))
+        return await _afinish(*self._resume(run, approve, options))
 
     def stream_resumed(
-        self,
-        run: Run,
-        approve: bool = True,
-        stop: threading.Event | None = None,
-        **decision: Unpack[DecisionOptions],
+        self, run: Run, approve: bool = True, **options: Unpack[DecisionOptions]
     ) -> Stream:
         """Like `resume`, with events as from `stream`."""
-        return _stream(*self._resume(run, approve, stop, decision))
+        return _stream(*self._resume(run, approve, options))
 
     def astream_resumed(
-        self,
-        run: Run,
-        approve: bool = True,
-        stop: threading.Event | None = None,
-        **decision: Unpack[DecisionOptions],
+        self, run: Run, approve: bool = True, **options: Unpack[DecisionOptions]
     ) -> AsyncStream:
         """Like `stream_resumed`, for `async for`."""
-        return _astream(*self._resume(run, approve, stop, decision))
+        return _astream(*self._resume(run, approve, options))
 
     def _start(self, question: Question, options: Options) -> tuple[RunState, loop.Events]:
         _check_names(options, Options)
@@ -188,18 +169,18 @@ class Agent:
             raise DefinitionError(
                 f"tool_choice is 'auto', 'none', 'required' or an available skill, not {name!r}."
             )
-        return state, loop.drive(state, loop.started(state))
+        return state, loop.start(state)
 
     def _resume(
-        self, run: Run, approve: bool, stop: threading.Event | None, options: DecisionOptions
+        self, run: Run, approve: bool, options: DecisionOptions
     ) -> tuple[RunState, loop.Events]:
         _check_names(options, DecisionOptions)
         if not isinstance(approve, bool):
             raise DefinitionError(f"approve is True or False, not {approve!r}.")
-        call = _waiting_call(run, options.get("call"))
+        call = waiting_call(run, options.get("call"))
         decision = Decision(approve, str(options.get("by") or ""), str(options.get("reason") or ""))
-        state = self._state(run, stop)
-        return state, _decided(state, call, decision)
+        state = self._state(run, options.get("stop"))
+        return state, loop.resume(state, call, decision)
 
     def _state(self, run: Run, stop: threading.Event | None) -> RunState:
         toolset, own_ids = self._current_toolset(), {call.id for call in run.calls}
@@ -214,7 +195,7 @@ class Agent:
             instructions=self.instructions,
             max_rounds=self.max_rounds,
             plans=self.plans,
-            guards=self.guards,
+            grounding=self.guards,
             context=self.context,
             pool=self.executor,
             observers=self.observers,
@@ -229,38 +210,17 @@ class Agent:
         return toolset
 
 
+def _open_store(path: str | os.PathLike[str] | None) -> Store:
+    if path is None or path == ":memory:":
+        return Store()
+    from skillkit.sqlite_store import SqliteStore
+
+    return SqliteStore(path)
+
+
 def _check_names(given: Any, known: type) -> None:
     if unknown := given.keys() - known.__annotations__.keys():
         raise TypeError(f"Unknown option {min(unknown)!r}. Use {', '.join(known.__annotations__)}.")
-
-
-def _waiting_call(run: Run, call_id: str | None) -> Call:
-    """The call that a decision is for. It is never one that the person may not have seen."""
-    if not isinstance(run, Run):
-        raise DefinitionError(f"Give a Run, such as agent.load(run_id), and not {run!r:.60}.")
-    call = next(iter(run.pending), None)
-    if run.status != "paused" or call is None:
-        raise SkillkitError(f"Only a paused run can be resumed. This one is {run.status}.")
-    if call_id is None and any(each.decision for each in run.calls):
-        raise SkillkitError(
-            "Nothing was run: this run has paused before, so say which call the decision is for, "
-            "as in resume(run, approve=True, call=run.pending[0].id)."
-        )
-    if call_id is not None and call_id != call.id:
-        raise SkillkitError(
-            f"Nothing was run: the call that waits is {call.id!r}, not {call_id!r}."
-        )
-    return call
-
-
-def _decided(state: RunState, call: Call, decision: Decision) -> loop.Events:
-    run = state.run
-    state.store.claim(run, call)  # if someone else was first, this raises and nothing has changed
-    call.decision, run.status, run.pending = decision, "running", []
-    if not decision.approved:
-        reason = f" Their reason: {decision.reason}" if decision.reason else ""
-        call.error, call.check = DECLINED + reason, "approval"
-    yield from loop.drive(state, loop.resumed(state, call))
 
 
 def _finish(state: RunState, events: loop.Events) -> Run:
@@ -273,6 +233,9 @@ def _stream(state: RunState, events: loop.Events) -> Stream:
     state.streaming = True
     yield from events
     yield state.run
+
+
+# The async ways run the same loop on a thread. Only they need asyncio, so they import it.
 
 
 async def _afinish(state: RunState, events: loop.Events) -> Run:
@@ -291,20 +254,28 @@ async def _astream(state: RunState, events: loop.Events) -> AsyncStream:
 
 
 def _in_thread(state: RunState, work: Callable[[], T]) -> futures.Future[T]:
+    import asyncio
+
     state.event_loop = asyncio.get_running_loop()
     return in_thread(work)
 
 
 async def _off_loop(state: RunState, work: futures.Future[T]) -> T:
     """Await work that a thread does. Cancelling stops this run, and no other."""
+    import asyncio
+
     try:
         return await asyncio.wrap_future(work)
     except asyncio.CancelledError:
         state.stop.set()
         # Ctrl-C closes the event loop next, which would cut an async write off in the middle.
-        mine, deadline = {id(call) for call in state.run.calls}, time.monotonic() + EXIT_SECONDS
-        for task, call in running_writes.copy().items():
-            on_this_loop = id(call) in mine and task.loop is state.event_loop
-            while on_this_loop and task in running_writes and time.monotonic() < deadline:
-                await asyncio.sleep(POLL_SECONDS / 5)
+        deadline = time.monotonic() + EXIT_SECONDS
+        while _is_writing_on_event_loop(state) and time.monotonic() < deadline:
+            await asyncio.sleep(POLL_SECONDS / 5)
         raise
+
+
+def _is_writing_on_event_loop(state: RunState) -> bool:
+    own = {id(call) for call in state.run.calls}
+    writes = running_writes.copy().items()
+    return any(id(call) in own and task.runs_on(state.event_loop) for task, call in writes)

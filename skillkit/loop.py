@@ -5,8 +5,8 @@ run early, for an approval or a stop, raises `EndRun`, so the loop itself never 
 """
 
 import time
-from collections.abc import Collection, Generator
-from contextlib import closing
+from collections.abc import Collection, Generator, Iterator
+from contextlib import closing, contextmanager
 
 from skillkit.ask import prompts
 from skillkit.ask.modes import MODES, chosen_name, with_system
@@ -17,7 +17,7 @@ from skillkit.errors import ModelError, SkillkitError
 from skillkit.execute.executor import execute_calls, propose_calls
 from skillkit.read.reply import as_message, read_reply
 from skillkit.read.stream import StreamReader
-from skillkit.record import Call, Event, Json, Round, Run, Status
+from skillkit.record import Call, Decision, Event, Json, Round, Run, Status
 from skillkit.redact import redacting_logs
 from skillkit.respond.context import Context
 from skillkit.respond.history import tool_message
@@ -25,6 +25,7 @@ from skillkit.respond.results import result_reader, was_cut
 from skillkit.state import RunState
 
 Events = Generator[Event, None, None]
+DECLINED = "A person declined this call. Don't try it again."
 
 
 def loop(state: RunState) -> Events:
@@ -50,7 +51,7 @@ class EndRun(Exception):
         self.status, self.answer = status, answer
 
 
-# Step 1: choose the skills to offer.
+# Choose the skills to offer.
 
 
 def offer_skills(state: RunState) -> list[Skill]:
@@ -77,7 +78,7 @@ def allowed_skills(state: RunState) -> dict[str, Skill]:
     return {name: each for name, each in skills if each.is_open_to(run.caller) and fits_plan(each)}
 
 
-# Step 2: ask the model, and read its reply.
+# Ask the model, and read its reply.
 
 
 def ask(state: RunState, skills: list[Skill], reminder: str = "") -> Generator[Event, None, Round]:
@@ -86,7 +87,7 @@ def ask(state: RunState, skills: list[Skill], reminder: str = "") -> Generator[E
     end_if_stopped(state)
     round_ = Round(build_request(state, skills, reminder), offered=[each.name for each in skills])
     run.rounds.append(round_)
-    # Once skills were offered, a call in the text is never an answer, even if it can't run.
+    # If no skill was ever offered, text that looks like a call is just a part of the answer.
     words_only = state.tool_choice == "none" or not any(each.offered for each in run.rounds)
     names = () if words_only else state.skills.keys() | state.built_in.keys()
     shown = yield from send(state, round_, names)
@@ -97,8 +98,9 @@ def ask(state: RunState, skills: list[Skill], reminder: str = "") -> Generator[E
     run.notes += reply.notes
     run.messages.append(as_message(reply))
     state.note_sensitive(reply.calls)
-    for call in reply.calls if words_only or not skills else ():
-        call.error, call.check = "No skill can be called now. Answer in words.", "name"
+    if words_only or not skills:
+        for call in reply.calls:
+            call.error, call.check = "No skill can be called now. Answer in words.", "name"
     if state.streaming and (rest := reply.text.removeprefix(shown)):
         yield Event("text", rest)
     return round_
@@ -121,7 +123,8 @@ def build_request(state: RunState, skills: list[Skill], reminder: str) -> Json:
     messages = trim(state.context) if state.context else run.messages
     request = request_with(messages)
     if room := state.model.room_for_messages(request):  # the server would cut it without a word
-        request = request_with(messages := trim(Context(room)))
+        messages = trim(Context(room))
+        request = request_with(messages)
     if messages is not run.messages:
         run.notes.append(f"Request {len(run.rounds) + 1} had notes in place of older steps.")
     return state.model.prepare(request | {"stream": True} if state.streaming else request)
@@ -145,13 +148,13 @@ def send(state: RunState, round_: Round, names: Collection[str]) -> Generator[Ev
     return "".join(shown)
 
 
-# Step 3: execute the calls, and append their results.
+# Execute the calls, and append their results.
 
 
 def answer_calls(state: RunState, calls: list[Call]) -> Events:
     """Every call gets exactly one message, even if the run ends here."""
     run = state.run
-    waiting = {call.id: call for call in calls if call.content is None}
+    waiting = {call.id: call for call in calls if call.content is None}  # all, unless resumed
     execute = propose_calls if state.proposing else execute_calls
     try:
         yield from (Event("call", call=call) for call in waiting.values())
@@ -162,16 +165,13 @@ def answer_calls(state: RunState, calls: list[Call]) -> Events:
             yield Event("result", call=call)
             hand_over_if_stuck(state, call)
     finally:
-        if not (state.proposing and run.pending):
+        if not (state.proposing and run.pending):  # a proposal ends on its calls
             run.messages += map(tool_message, calls)
         for call in waiting.values():
             if call.content is not None:  # it got its outcome just as the run ended
                 state.notify(call)
     if run.pending:
         raise EndRun("proposed" if state.proposing else "paused")
-
-
-# The ways into the loop, and out of it.
 
 
 def end_if_stopped(state: RunState) -> None:
@@ -186,28 +186,49 @@ def hand_over_if_stuck(state: RunState, call: Call) -> None:
         raise EndRun("handed_over", state.hand_over(state.run, call))
 
 
-def started(state: RunState) -> Events:
-    state.store.begin(state.run)
-    yield from loop(state)
+# The two ways into the loop, for `Agent`, and what happens when it ends.
 
 
-def resumed(state: RunState, decided: Call) -> Events:
-    """Finish the round that was paused, and go on."""
+def start(state: RunState) -> Events:
+    with _recording_the_end(state):
+        state.store.begin(state.run)
+        yield from _with_redacted_logs(loop(state), state.run)
+
+
+def resume(state: RunState, call: Call, decision: Decision) -> Events:
+    """Apply a person's decision, finish the round that was paused, and go on."""
     run, calls = state.run, state.run.rounds[-1].calls
-    state.notify_step("decision", decided)
-    offer_skills(state)  # the round's other calls may be to built-in skills
-    del run.messages[-len(calls) :]  # they are written again, with their outcomes
-    yield from answer_calls(state, calls)
-    yield from loop(state)
+    state.store.claim(run, call)  # if someone else was first, this raises and nothing has changed
+    call.decision, run.status, run.pending = decision, "running", []
+    if not decision.approved:
+        reason = f" Their reason: {decision.reason}" if decision.reason else ""
+        call.error, call.check = DECLINED + reason, "approval"
+    with _recording_the_end(state):
+        state.notify_step("decision", call)
+        offer_skills(state)  # the round's other calls may be to built-in skills
+        del run.messages[-len(calls) :]  # they are written again, with their outcomes
+        yield from _with_redacted_logs(answer_calls(state, calls), run)
+        yield from _with_redacted_logs(loop(state), run)
 
 
-def drive(state: RunState, events: Events) -> Events:
-    """Pass on the events of `started` or `resumed`. However they end, the record is complete."""
+def _with_redacted_logs(events: Events, run: Run) -> Events:
+    """Logging hides the run's secrets while the loop works, but not while its caller does."""
+    with closing(events):
+        while True:
+            with redacting_logs(run.redactor):
+                event = next(events, None)
+            if event is None:
+                return
+            yield event
+
+
+@contextmanager
+def _recording_the_end(state: RunState) -> Iterator[None]:
+    """However the run ends, its record is complete, saved, and passed to the observers."""
     run = state.run
     try:
-        with closing(events):
-            while event := _next_event(events, run):
-                yield event
+        with state.in_progress():
+            yield
     except EndRun as end:
         run.status, run.answer = end.status, end.answer
     except BaseException as error:
@@ -218,21 +239,12 @@ def drive(state: RunState, events: Events) -> Events:
         if run.answer and run.messages[-1]["role"] == "tool":  # the next turn must know it too
             run.messages.append({"role": "assistant", "content": run.answer})
         run.seconds = time.time() - run.started
-        _close(state)
-
-
-def _next_event(events: Events, run: Run) -> Event | None:
-    with redacting_logs(run.redactor):
-        return next(events, None)
-
-
-def _close(state: RunState) -> None:
-    try:
-        state.store.end(state.run)
-        state.notify(None)
-    except SkillkitError as error:
-        _explain(error, state.run)
-        raise
+        try:
+            state.store.end(run)
+            state.notify(None)
+        except SkillkitError as error:
+            _explain(error, run)
+            raise
 
 
 def _explain(error: BaseException, run: Run) -> None:

@@ -85,14 +85,16 @@ class Call:
 
     def __repr__(self) -> str:
         redactor = Redactor(self.sensitive)
-        self.teach(redactor)
+        self.add_secrets_to(redactor)
         return _call_repr(self, redactor)
 
-    def teach(self, redactor: Redactor) -> None:
+    def add_secrets_to(self, redactor: Redactor) -> None:
         """Let a redactor learn this call's secrets, to hide them wherever they appear."""
         redactor.learn([to_data(self.arguments), to_data(self.result)])
         if self.sensitive and self.check == "read":  # nobody can say which part is the secret
             redactor.learn(self.raw, secret=True)
+        for part in self.parts:
+            part.add_secrets_to(redactor)
 
 
 @dataclass
@@ -169,7 +171,7 @@ class Run:
                 redactor.learn([to_data(text) for text in (text_of(message), *sent)])
         for call in self.calls:
             if (stage := (id(call), call.result is None)) not in known:
-                call.teach(redactor)
+                call.add_secrets_to(redactor)
                 known.add(stage)
         vars(self)["_redaction"] = redactor, known
         return redactor

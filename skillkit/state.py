@@ -1,10 +1,11 @@
 """All that one run works with. The loop, the checks and the executor each get this one object."""
 
-import asyncio
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from skillkit.ask.model import Model
 from skillkit.ask.modes import ToolChoice
@@ -13,11 +14,15 @@ from skillkit.choose.toolset import Toolset
 from skillkit.define.skill import Skill
 from skillkit.record import Call, Json, Run
 from skillkit.respond.context import Context
-from skillkit.store import IN_MEMORY, Store
-from skillkit.workers import Stop, Task
+from skillkit.store import Store
+from skillkit.workers import POLL_SECONDS, Stop, Task, in_thread, running_writes
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
 
 Observer = Callable[[Run, Call | None], None]  # told of each call's outcome, then of the run's end
 HandOver = Callable[[Run, Call], str]  # passes a call to a person, and returns the run's answer
+_in_progress: set["RunState"] = set()
 
 
 @dataclass(eq=False)
@@ -39,18 +44,26 @@ class RunState:
     instructions: str = ""
     max_rounds: int = 0
     plans: Sequence[Plan] = ()
-    guards: bool | None = False
+    grounding: bool | None = False  # `Agent(guards=...)`
     context: Context | None = None
     pool: Executor | None = None
     observers: Sequence[Observer] = ()
     hand_over: HandOver | None = None
-    store: Store = IN_MEMORY
+    store: Store = field(default_factory=Store)
 
     # How this run was asked for.
     tool_choice: ToolChoice = None
     streaming: bool = False
     proposing: bool = False
-    event_loop: asyncio.AbstractEventLoop | None = None  # the caller's, for async skills
+    event_loop: "AbstractEventLoop | None" = None  # the caller's, for async skills
+
+    @contextmanager
+    def in_progress(self) -> Iterator[None]:
+        _in_progress.add(self)
+        try:
+            yield
+        finally:
+            _in_progress.remove(self)
 
     def skill_named(self, name: str) -> Skill | None:
         return self.skills.get(name) or self.built_in.get(name)
@@ -86,3 +99,22 @@ class Job:
     skill: Skill
     values: Json = field(default_factory=dict)  # the arguments as Python objects, once checked
     needs_approval: bool = False
+
+
+def when_unused(names: set[str], action: Callable[[], None]) -> None:
+    """Do `action` once the runs that have these skills now, and their writes, have ended."""
+    runs = {state for state in _in_progress.copy() if names & state.skills.keys()}
+
+    def is_used() -> bool:
+        writing = {call.name for call in running_writes.copy().values()}
+        return bool(runs & _in_progress or names & writing)
+
+    def wait_and_act() -> None:
+        while is_used():
+            time.sleep(POLL_SECONDS)
+        action()
+
+    if is_used():
+        in_thread(wait_and_act)
+    else:
+        action()

@@ -1,6 +1,5 @@
 """Run a function on another thread, so that the run can stop waiting for it."""
 
-import asyncio
 import atexit
 import contextvars
 import inspect
@@ -11,9 +10,14 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from skillkit.record import Call, new_id
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
+
+    from skillkit.event_loops import AsyncWork
 
 T = TypeVar("T")
 POLL_SECONDS = 0.1  # short waits let a stop, and Ctrl-C on Windows, get through
@@ -22,14 +26,6 @@ MAX_YIELDS = 1000
 log = logging.getLogger("skillkit")
 
 running_writes: dict["Task", Call] = {}  # in the whole process
-# An async skill that calls `Agent.run` blocks its event loop, so the inner run gets another.
-_depth = contextvars.ContextVar("depth", default=0)
-_background_loops: dict[int, asyncio.AbstractEventLoop] = {}
-_loops_lock = threading.Lock()
-
-
-class GaveUp(Exception):
-    """The function was still running when its time was up or the run was stopped."""
 
 
 class Stop:
@@ -62,13 +58,11 @@ class Task:
         self,
         function: Callable[[], Any],
         pool: Executor | None = None,
-        loop: asyncio.AbstractEventLoop | None = None,
+        loop: "AbstractEventLoop | None" = None,
         write: Call | None = None,
     ) -> None:
-        self._given_loop = None if loop is _running_loop() else loop  # we are about to block ours
-        self.loop: asyncio.AbstractEventLoop | None = None  # set if the function is async
-        self._coroutine: asyncio.Task[Any] | None = None
-        self._cancelled = False
+        self._loop, self._cancelled = loop, False
+        self._async_work: AsyncWork | None = None
         if write:  # before it starts, since Ctrl-C may come at any moment
             running_writes[self] = write
         try:
@@ -90,11 +84,11 @@ class Task:
         """Cancel an async function, or one that waits in a pool. Python can't stop a thread."""
         self._cancelled = True
         self.future.cancel()
-        if self.loop and self._coroutine:
-            with suppress(RuntimeError):  # the loop is closed
-                self.loop.call_soon_threadsafe(self._coroutine.cancel)
-        if self.loop and self.loop is not self._given_loop:
-            _replace_if_blocked(self.loop)
+        if self._async_work:
+            self._async_work.cancel()
+
+    def runs_on(self, loop: "AbstractEventLoop | None") -> bool:
+        return self._async_work is not None and self._async_work.loop is loop
 
     def _submit(self, function: Callable[[], Any], pool: Executor | None) -> Future[Any]:
         if pool is None:
@@ -106,19 +100,22 @@ class Task:
     def _run(self, function: Callable[[], Any]) -> Any:
         try:
             result = function()
-            if not _is_async(result):
-                return _collect(result)
-            self.loop = self._given_loop or _background_loop()
-            return asyncio.run_coroutine_threadsafe(self._await(result), self.loop).result()
+            return self._await(result) if _is_async(result) else _collect(result)
         finally:
             running_writes.pop(self, None)
 
-    async def _await(self, result: Any) -> Any:
-        self._coroutine = asyncio.current_task()
-        if self._cancelled:  # its time ran out before the loop had a turn for it
-            getattr(result, "close", bool)()
-            raise asyncio.CancelledError
-        return await _collect_async(result)
+    def _await(self, result: Any) -> Any:
+        from skillkit.event_loops import AsyncWork
+
+        async def collect() -> Any:
+            if self._cancelled:  # its time ran out before the event loop had a turn for it
+                if inspect.iscoroutine(result):
+                    result.close()
+                raise TimeoutError("it was cancelled before it started")
+            return await _collect_async(result)
+
+        self._async_work = AsyncWork(self._loop)
+        return self._async_work.run(collect())
 
 
 def in_thread(function: Callable[[], T]) -> Future[T]:
@@ -157,6 +154,7 @@ def _is_async(result: Any) -> bool:
 
 
 def _collect(result: Any) -> Any:
+    """A generator's items as a list. Any other result stays as it is."""
     if not isinstance(result, Iterator):
         return result
     items = list(islice(result, MAX_YIELDS + 1))
@@ -166,12 +164,8 @@ def _collect(result: Any) -> Any:
 
 
 async def _collect_async(result: Any) -> Any:
-    _depth.set(_depth.get() + 1)
-    try:
-        while inspect.isawaitable(result):
-            result = await result
-    except SystemExit as error:  # it would end the event loop, which other runs share
-        raise RuntimeError(f"the skill called sys.exit({error.code!r})") from error
+    while inspect.isawaitable(result):
+        result = await result
     if not isinstance(result, AsyncIterator):
         return _collect(result)
     items = []
@@ -184,40 +178,7 @@ async def _collect_async(result: Any) -> Any:
 
 def _run_elsewhere(function: Callable[[], Any], _attempt: str) -> Any:
     """`_attempt` makes each submission unique, or Dask would answer a repeat from its cache."""
+    import asyncio
+
     result = function()
     return asyncio.run(_collect_async(result)) if _is_async(result) else _collect(result)
-
-
-def _running_loop() -> asyncio.AbstractEventLoop | None:
-    try:
-        return asyncio.get_running_loop()
-    except RuntimeError:
-        return None
-
-
-def _background_loop() -> asyncio.AbstractEventLoop:
-    """One lasting loop, so that an async client opened in one call still works in the next."""
-
-    def serve() -> None:
-        loop.run_forever()
-        while tasks := asyncio.all_tasks(loop):  # it was replaced; other runs' calls still finish
-            loop.run_until_complete(asyncio.wait(tasks))
-        loop.close()
-
-    with _loops_lock:
-        if _depth.get() not in _background_loops:
-            loop = _background_loops[_depth.get()] = asyncio.new_event_loop()
-            threading.Thread(target=serve, daemon=True).start()
-        return _background_loops[_depth.get()]
-
-
-def _replace_if_blocked(loop: asyncio.AbstractEventLoop) -> None:
-    """An async skill that blocks instead of awaiting would hold up every later one."""
-    answered = threading.Event()
-    with suppress(RuntimeError):  # it was replaced and closed already
-        loop.call_soon_threadsafe(answered.set)
-    if not answered.wait(0.5):
-        with _loops_lock:
-            if _background_loops.get(_depth.get()) is loop:
-                del _background_loops[_depth.get()]
-                loop.call_soon_threadsafe(loop.stop)

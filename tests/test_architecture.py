@@ -11,8 +11,9 @@ import skillkit
 PACKAGE = Path(skillkit.__file__).parent
 CORE = ["errors", "serialize", "redact", "record", "env", "atomic", "legacy", "providers"]
 CORE += ["jsonl", "download"]
-CORE += ["workers", "define", "choose", "read", "recording", "ask", "respond", "store", "state"]
-CORE += ["check", "execute", "loop", "agent"]
+CORE += ["event_loops", "workers"]
+CORE += ["define", "choose", "read", "recording", "ask", "respond", "store", "state"]
+CORE += ["sqlite_store", "check", "execute", "loop", "agent"]
 # The doors out of the core, opened only on demand.
 DOORS = {("ask", "local"), ("define", "sources")}
 
@@ -65,3 +66,9 @@ def test_no_imports_form_a_circle():
                 wanted = (f"{node.module}.{alias.name}" for alias in node.names)
                 needs[name] |= {each if each in files else node.module for each in wanted}
     assert len(list(TopologicalSorter(needs).static_order())) == len(files)
+
+
+def test_an_agent_loads_nothing_for_features_that_it_does_not_use():
+    code = "import sys; from skillkit import Agent, Model, skill; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"asyncio", "sqlite3", "yaml", "skillkit.choose.router"} & set(loaded)

@@ -85,6 +85,27 @@ def test_an_async_skill_that_blocks_does_not_hold_up_the_next():
     assert checks(run) == ["timeout", None]
 
 
+def test_async_skills_that_blocked_leave_no_thread_or_loop_behind(monkeypatch):
+    monkeypatch.setattr("skillkit.event_loops.BLOCKED_SECONDS", 0.01)
+    release, loops, before = threading.Event(), set(), set(threading.enumerate())
+
+    @skill(kind="read", timeout=0.05)
+    async def block():
+        loops.add(asyncio.get_running_loop())
+        release.wait(9)
+
+    assert [checks(play([block], ["block"])) for _ in range(10)] == [["timeout"]] * 10
+    release.set()
+
+    def left():
+        return set(threading.enumerate()) - before, [loop for loop in loops if not loop.is_closed()]
+
+    deadline = time.monotonic() + 9
+    while any(left()) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert loops and not any(left())
+
+
 def test_three_reads_run_at_once_and_a_write_runs_alone():
     together, active, seen = threading.Barrier(3, timeout=5), set(), []
 

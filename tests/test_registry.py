@@ -4,10 +4,11 @@ import json
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 
-from skillkit import Agent, Call, DefinitionError, execute
+from skillkit import Agent, Call, Caller, DefinitionError, execute
 from skillkit.registry import Registry
 from skillkit.testing import calls, scripted
 
@@ -204,3 +205,40 @@ def test_an_edit_withdraws_an_approval_that_waits(tmp_path):
     write(tmp_path, 2, options="approval=True")
     registry.reload()
     assert (agent.resume(run).calls[0].check, run.calls[0].attempts) == ("approval", 0)
+
+
+SERVER = """
+from mcp.server import MCPServer
+server = MCPServer("tea")
+@server.tool(description="Give today's price of tea.")
+def price() -> int:
+    return 1
+server.run()
+"""
+
+
+def test_a_replaced_mcp_server_is_closed_once_no_run_uses_it(tmp_path):
+    def is_connected(skill):
+        return execute([skill], Call("price"), buyer).error is None
+
+    def write_servers(name):
+        entry = {"command": sys.executable, "args": ["-c", SERVER], "permission": "buy"}
+        text = json.dumps({"mcpServers": {name: entry}})
+        (tmp_path / "tea.json").write_text(text, encoding="utf-8")
+
+    write_servers("old")
+    registry, buyer = Registry(tmp_path), Caller("ann", ["buy"])
+    [old] = registry
+    events = Agent(registry, scripted(calls(("price", {})), "ok")).stream("?", caller=buyer)
+    next(events)
+    write_servers("new")
+    [new] = registry.reload()
+    assert list(events)[-1].calls[0].result == 1
+    deadline = time.monotonic() + 9
+    while is_connected(old):
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+    assert is_connected(new)
+    (tmp_path / "tea.json").unlink()
+    registry.reload()
+    assert not is_connected(new)

@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from contextvars import copy_context
 from functools import partial
 
@@ -153,7 +154,16 @@ FAILURES = [None, False, [], {}, "Error: bad id", "Order O9 was not found.", "è®
 FAILURES += [{"id": 9, "error": "x"}, {"ok": False}, {"success": False}, {"found": False}]
 FAILURES += [{"status": "error"}, {"status": 404}, {"errors": ["x"]}, {"isError": True}]
 FAILURES += ['{"errcode": 40013}', {"rows": ["x" * 99] * 999, "ok": False}, {"result": {"ok": 0}}]
+FAILURES += [
+    {"message": "Nope."},
+    {"code": 40013, "msg": "Nee."},
+    {"order": None},
+    (False, "Non."),
+]
+FAILURES += [{"rows": [], "total": 0}, {"lookupError": "x"}, {"order": {"error": "x"}}, (None, "x")]
 SUCCESSES = [0, True, "shipped", {"id": 9, "error": None}, {"result": 450}, ["a"], {"status": 200}]
+SUCCESSES += [{"stock": 0, "note": None}, {"code": 0, "msg": "ok"}, {"errors": []}, ""]
+SUCCESSES += [{"id": 9, "message": "Hi"}, {"error_rate": 0.1}]
 
 
 @pytest.mark.parametrize("result", FAILURES + SUCCESSES, ids=lambda result: str(result)[:30])
@@ -163,6 +173,18 @@ def test_only_a_look_up_that_succeeded_unlocks(pay, paid, result):
     agent = Agent([find, skill(pay, requires="find")], model)
     agent.run("Again", history=agent.run("Pay").messages)
     assert len(paid) == 2 * any(result is each for each in SUCCESSES)
+
+
+@pytest.mark.parametrize("result", ["Keine Bestellung.", KeyError("a"), {"id": 1}], ids=str)
+@pytest.mark.parametrize("hint", [dict, "list[int] | None", Caller | str, str], ids=str)
+def test_words_in_place_of_a_record_unlock_nothing(pay, paid, hint, result):
+    def find(to: str):
+        return result
+
+    find.__annotations__["return"] = hint
+    model = scripted(calls(("find", {"to": "a"})), pays("a"), "Done.")
+    Agent([find, skill(pay, requires="find")], model).run("Pay")
+    assert bool(paid) == (result == {"id": 1} or (hint is str and isinstance(result, str)))
 
 
 def test_a_skill_can_judge_its_own_result(pay, paid):
@@ -209,6 +231,31 @@ def test_a_part_whose_outcome_is_unknown_is_not_started_again(paid):
         calls(("insist", {"tries": 3})), pays("ann"), calls(("insist", {"tries": 2})), "No."
     )
     assert checks(Agent([pay, insist], model).run("Pay")) == [None, "repeat", None]
+    assert paid == ["ann"]
+
+
+@pytest.mark.parametrize("inner_first", [True, False])
+@pytest.mark.parametrize(("error", "second"), [(ValueError, "ann"), (ConnectionError, "bob")])
+def test_nested_composites_neither_repeat_nor_overtake_a_write(paid, inner_first, error, second):
+    @skill
+    def pay(to: str):
+        paid.append(to)
+        raise error("no receipt")
+
+    @composite(pay)
+    def inner(to: str):
+        with suppress(Exception):
+            pay(to)
+
+    @composite(pay, inner)
+    def outer():
+        for part, to in zip(
+            [inner, pay] if inner_first else [pay, inner], ["ann", second], strict=True
+        ):
+            with suppress(Exception):
+                part(to)
+
+    execute([outer], Call("outer"))
     assert paid == ["ann"]
 
 
@@ -333,6 +380,22 @@ def test_secrets_stay_out_in_this_turn_and_the_next(tmp_path, monkeypatch, caplo
         assert not any(part in output for part in (key, "1111", "å¯†"))
     assert first.calls[1].arguments["card"] == card
     assert key.encode() not in pickle.dumps(first)
+
+
+def test_a_secret_that_only_a_composite_saw_stays_out(tmp_path, caplog):
+    account = skill(lambda: {"iban": "DE-8937"}, name="account", kind="read", sensitive="iban")
+    charge = skill(lambda card: "ok", name="charge", sensitive="card")
+
+    @composite(account, charge)
+    def buy():
+        charge("4111-9999")
+        logging.getLogger("shop").warning("charged 4111-9999")
+        raise ValueError(f"4111-9999 is not linked to {account()['iban']}")
+
+    log = AuditLog(tmp_path / "audit.jsonl")
+    run = Agent([buy], scripted(calls(("buy", {})), "No."), observers=[log]).run("Buy")
+    for output in (run.calls[0].content, log.path.read_text(encoding="utf-8"), caplog.text):
+        assert "[redacted]" in output and "4111-" not in output and "DE-89" not in output
 
 
 def test_ordinary_errors_and_fields_are_left_alone():

@@ -5,7 +5,7 @@ They fail closed. Only a clear yes lets a call through: an error or an odd answe
 
 import copy
 import inspect
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from skillkit.errors import CallError, as_call_error
@@ -50,17 +50,25 @@ def ask_guard(guard: Callable[..., Any], job: Job, state: RunState, *arguments: 
     try:
         answer = guard(*arguments)
         if inspect.isawaitable(answer):
-            task = Task(lambda: answer, loop=state.event_loop)
-            if not task.wait(job.skill.timeout, state.stop):
-                task.cancel()
-                raise CallError(f"A guard of {job.skill.name} gave no answer in time.")
-            answer = task.future.result()
+            answer = _awaited(answer, job, state)
     except KeyboardInterrupt:
         raise
     except BaseException as error:
         raise as_call_error(error) from error
     is_numpy_bool = type(answer).__module__ == "numpy" and type(answer).__name__.startswith("bool")
     return bool(answer) if is_numpy_bool else answer
+
+
+def _awaited(answer: Awaitable[Any], job: Job, state: RunState) -> Any:
+    from skillkit.event_loops import running_loop
+
+    # An async composite checks its parts on the event loop, which this wait would block.
+    loop = None if state.event_loop is running_loop() else state.event_loop
+    task = Task(lambda: answer, loop=loop)
+    if not task.wait(job.skill.timeout, state.stop):
+        task.cancel()
+        raise CallError(f"A guard of {job.skill.name} gave no answer in time.")
+    return task.future.result()
 
 
 def _values(job: Job) -> Any:

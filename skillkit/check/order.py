@@ -1,6 +1,5 @@
 """Checks that look at earlier calls: plans, dependencies, repeats and unfinished writes."""
 
-import inspect
 from contextlib import suppress
 
 from skillkit.check.arguments import check_arguments
@@ -9,7 +8,8 @@ from skillkit.choose.plans import is_side_read, legal_next
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError
 from skillkit.record import Call, Json, Round
-from skillkit.respond.results import reports_failure
+from skillkit.respond.failures import finds_nothing, reports_failure
+from skillkit.respond.results import was_cut
 from skillkit.serialize import to_data
 from skillkit.state import Job, RunState
 from skillkit.workers import running_writes
@@ -57,19 +57,9 @@ def has_succeeded(call: Call, state: RunState) -> bool:
         with suppress(CallError):
             return ask_guard(skill.succeeded, Job(call, skill), state, data) is True
         return False
-    return not reports_failure(data) and not (skill and _found_nothing(call.content, skill))
-
-
-def _found_nothing(content: str, skill: Skill) -> bool:
-    """An empty result is a failed look-up. But many functions rightly return nothing."""
-    if content != "null":
-        return content == "false" or (skill.kind == "read" and content in ("[]", "{}"))
-    returns = inspect.signature(skill.function).return_annotation
-    return (
-        skill.kind == "read"
-        if returns is inspect.Signature.empty
-        else returns not in (None, "None")
-    )
+    if isinstance(call.result, BaseException) or reports_failure(data):
+        return False
+    return skill is None or was_cut(call) or not finds_nothing(skill, call.content, data)
 
 
 def _as_it_ran(call: Call, skill: Skill | None) -> Json:
@@ -152,7 +142,8 @@ def check_earlier_writes(job: Job, state: RunState) -> None:
     """A write waits for one that timed out, and is refused if that one may still be going on."""
     if job.skill.kind == "read":
         return
-    unfinished = [c for call in state.run.calls for c in (call, *call.parts) if c.unfinished]
+    calls = (*(state.outer_calls or ()), *state.run.calls)
+    unfinished = [c for call in calls for c in (call, *call.parts) if c.unfinished]
     if unfinished and _last_write_ends_well(job, state):
         unfinished[0].unfinished = False
         unfinished = [call for call in unfinished if call.unfinished]

@@ -33,7 +33,7 @@ def look_up(call: Call, state: RunState) -> Job:
         raise CallError(call.error, check=call.check or "read")
     if skill := state.skill_named(call.name):
         return Job(call, skill)
-    offered = state.run.rounds[-1].offered
+    offered = [name for name in state.run.rounds[-1].offered if state.skill_named(name)]
     if len(offered) > MOST_CHOICES:
         offered = get_close_matches(call.name[:64], offered, n=MOST_CHOICES, cutoff=0)
     choices = f"Choose from: {', '.join(offered)}." if offered else "None is available."
@@ -55,9 +55,9 @@ def check_schema(job: Job, state: RunState) -> None:
 
 def check_grounded(job: Job, state: RunState) -> None:
     """Refuse an id that nobody gave, or a write that nobody asked for."""
-    if state.guards is False or job.call.decision or job.call.name not in state.skills:
+    if state.grounding is False or job.call.decision or job.call.name not in state.skills:
         return
-    if state.guards or "inside" in state.run.rounds[-1].response:  # the built-in model's mark
+    if state.grounding or "inside" in state.run.rounds[-1].response:  # the built-in model's mark
         check_grounding(job.call, job.skill, state.run, state.model, state.instructions)
 
 

@@ -39,8 +39,9 @@ class Toolset:
         elif routing and routing.skills != list(self.skills.values()):
             routing = routing.with_skills(self.skills.values())  # or it would lose the others
         self.router = routing or None
-        for name in self.skills.keys() & {READ_RESULT, SEARCH if self.router else ""}:
-            raise DefinitionError(f"skillkit offers a {name} of its own. Rename your skill.")
+        for name in (READ_RESULT, SEARCH) if self.router else (READ_RESULT,):
+            if name in self.skills:
+                raise DefinitionError(f"skillkit offers a {name} of its own. Rename your skill.")
 
     def refreshed(self) -> "Toolset":
         """This toolset, or a new one if its source, such as a registry, has changed."""

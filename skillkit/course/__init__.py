@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
+from skillkit.course.service import serve
 from skillkit.recording import replay
 from skillkit.views.language import use
+
+__all__ = ["IN_CLONE", "NOTEBOOKS", "serve", "start"]
 
 _PACKED = Path(__file__).parent / "notebooks"  # where a wheel has the course
 IN_CLONE = not _PACKED.is_dir()

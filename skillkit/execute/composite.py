@@ -14,8 +14,11 @@ from skillkit.define.skill import CHECKED_CALL, GUARDED_PARTS, Function, Skill, 
 from skillkit.errors import CallError, DefinitionError, as_call_error
 from skillkit.execute.attempts import CURRENT, final_failure
 from skillkit.record import Call, Json, Round, Run
-from skillkit.serialize import plain, to_text
+from skillkit.redact import Redactor
+from skillkit.serialize import plain, to_data, to_text
 from skillkit.state import Job, RunState
+
+END = object()  # stands for the end of a generator
 
 
 def composite(*parts: Skill, **options: Any) -> Callable[[Function], Skill]:
@@ -60,7 +63,7 @@ def _run(parts: tuple[Skill, ...], whole: Skill, work: Function, caller: Caller 
     steps = Steps(whole, parts, caller)
     for part in parts:  # first, so that a refusal doesn't come half-way
         check_permission(Job(Call(part.name), part), steps.state)
-    return _under(steps.watching, work)
+    return _run_within(steps.watching, work)
 
 
 class Steps:
@@ -72,16 +75,20 @@ class Steps:
         run = Run("", [], caller=caller, rounds=[Round({}, calls=self.calls)])
         self.state = RunState(run, self.parts, outer_calls=[])
         self.writes: list[Call] = []  # the record's own list, unless this is another machine
+        self.redactor = Redactor()
         if current := CURRENT.get():
             call, outer = current
-            self.writes = call.parts
-            self.state.outer_calls = [each for each in outer.run.calls if each is not call]
+            self.writes, self.redactor = call.parts, outer.run.redactor()
             self.state.event_loop = outer.event_loop
+            self.state.outer_calls = [each for each in outer.run.calls if each is not call]
+            if not whole.idempotent:  # a composite inside another must see that one's writes too
+                self.state.outer_calls.append(Call(call.name, parts=call.parts))
 
     def call(self, part: Skill, args: tuple[Any, ...], kwargs: Json) -> Any:
         if problem := _why_not_allowed(self.whole, part, self.parts):
             raise CallError(problem, check="permission")
         call = Call(part.name, plain(_by_name(part, args, kwargs)))
+        call.add_secrets_to(self.redactor)  # the composite's code may have fetched or made a secret
         with _calls_through(None):  # a rule may use a skill as an ordinary function
             job = check(Job(call, part), self.state)
         call.attempts = 1
@@ -89,12 +96,13 @@ class Steps:
         self.writes += [call] if call.is_write else []
 
         def finished(result: Any) -> None:
-            call.check = "result"
+            self.redactor.learn(to_data(result))
+            call.check = "result"  # it stays so if the next line raises
             check_result(part, result)
             call.check, call.content = None, to_text(result)
 
         work = partial(part.invoke, job.values, self.state.run.caller)
-        return _under(partial(_part_running, call), work, finished)
+        return _run_within(partial(_part_running, call), work, finished)
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -153,7 +161,7 @@ def _calls_through(check: Function | None) -> Iterator[None]:
         CHECKED_CALL.reset(token)
 
 
-def _under(context: Function, work: Function, finished: Function = lambda _: None) -> Any:
+def _run_within(context: Function, work: Function, finished: Function = lambda _: None) -> Any:
     """Do the work inside the context, even if it only happens once it is awaited or iterated."""
     with context():
         result = work()
@@ -178,19 +186,21 @@ def _iterated(items: Iterator[Any], context: Function, finished: Function) -> It
     seen = []
     while True:
         with context():
-            seen.append(next(items, items))
-        if seen[-1] is items:
-            finished(seen[:-1])
-            return
-        yield seen[-1]
+            item = next(items, END)
+        if item is END:
+            break
+        seen.append(item)
+        yield item
+    finished(seen)
 
 
 async def _iterated_async(items: Any, context: Function, finished: Function) -> AsyncIterator[Any]:
     seen = []
     while True:
         with context():
-            seen.append(await anext(items, items))
-        if seen[-1] is items:
-            finished(seen[:-1])
-            return
-        yield seen[-1]
+            item = await anext(items, END)
+        if item is END:
+            break
+        seen.append(item)
+        yield item
+    finished(seen)

@@ -43,7 +43,7 @@ def execute(
     state = RunState(run, toolset.skills, observers=observers)
     state.history = [after] if after and after.error else []
     state.note_sensitive([call])
-    with redacting_logs(run.redactor):
+    with state.in_progress(), redacting_logs(run.redactor):
         if not list(execute_calls([call], state)):
             failure = CallError(f"{call.name} needs a person's approval.", check="approval")
             set_error(call, failure, run)
@@ -105,11 +105,11 @@ def _run(job: Job, state: RunState) -> None:
 def _log_start(call: Call, state: RunState) -> None:
     """A write is on record before it starts. If that fails, the error ends the run here."""
     state.notify_step("start", call)
-    call.attempts = 1
+    call.attempts = 1  # saved as started, in case the process is killed in the middle
     try:
         state.store.save(state.run)
     finally:
-        call.attempts = 0
+        call.attempts = 0  # `attempt` does the counting
 
 
 def _run_together(jobs: list[Job], state: RunState) -> None:

@@ -1,6 +1,5 @@
 """A folder of skills that can change while agents use it."""
 
-import hashlib
 import logging
 import threading
 from collections.abc import Collection, Iterator, Mapping
@@ -12,23 +11,25 @@ from typing import Self
 
 from skillkit.choose.lint import lint
 from skillkit.define.caller import as_names
-from skillkit.define.collection import Skills
+from skillkit.define.collection import Skills, digest
 from skillkit.define.documents import read_text
 from skillkit.define.files import load_skills
 from skillkit.define.skill import Skill
 from skillkit.errors import DefinitionError
 from skillkit.registry.versions import History, locked, read_histories, write_histories
+from skillkit.state import when_unused
 
 SUFFIXES = (".py", ".json", ".jsonc", ".yaml", ".yml")
 log = logging.getLogger("skillkit.registry")
 
 
-@dataclass
+@dataclass(eq=False)
 class Version:
     """One text of a file, and the skills that it defines."""
 
     text: str
-    skills: Skills
+    skills: list[Skill]  # as they were reviewed, even if an MCP server changes its tools later
+    source: Skills
 
 
 class Registry:
@@ -57,6 +58,7 @@ class Registry:
         self._histories: dict[str, History] = {}
         self._live: dict[str, Version] = {}
         self._waiting: dict[str, Version] = {}
+        self._loaded: list[Version] = []  # all that may have MCP servers running
         self._owners: dict[str, str] = {}  # the file of each live skill
         self._skills: list[Skill] = []
         self._lock = threading.Lock()
@@ -80,8 +82,7 @@ class Registry:
             files, before = self._files(), {skill.name: skill for skill in self._skills}
             for gone in self._live.keys() - set(files):
                 self._withdraw(gone)
-            while self._waiting:  # it never went live, so no run uses its MCP servers
-                self._waiting.popitem()[1].skills.close()
+            self._waiting.clear()
             held = {file: self._restore(file) for file in files}
             before |= {skill.name: skill for live in self._live.values() for skill in live.skills}
             held |= {file: self._read(file) or held[file] for file in files}
@@ -151,6 +152,15 @@ class Registry:
             self._skills = [
                 skill for file in sorted(self._live) for skill in self._live[file].skills
             ]
+            self._close_unused()
+
+    def _close_unused(self) -> None:
+        """Stop the MCP servers of each version that is gone. Runs in progress finish first."""
+        kept = [*self._live.values(), *self._waiting.values()]
+        for version in set(self._loaded) - set(kept):
+            if version.source.servers:
+                when_unused({skill.name for skill in version.skills}, version.source.close)
+        self._loaded = kept
 
     def _files(self) -> list[str]:
         paths = (
@@ -218,12 +228,13 @@ class Registry:
             raise DefinitionError(str(error).removeprefix(f"{self.folder / file}: ")) from error
         if skills.skipped:  # half of a file must not go live
             skills.close()
-            raise DefinitionError(
-                " ".join(f"{name}: {why}" for name, why in skills.skipped.items())
-            )
-        for skill in skills:  # any edit withdraws the approvals that still wait
-            skill.version = skill.version or hashlib.sha256(text.encode()).hexdigest()[:16]
-        return Version(text, skills)
+            reasons = (f"{name}: {why}" for name, why in skills.skipped.items())
+            raise DefinitionError(" ".join(reasons))
+        version = Version(text, list(skills), skills)
+        for skill in version.skills:  # any edit withdraws the approvals that still wait
+            skill.version = skill.version or digest(text)
+        self._loaded.append(version)
+        return version
 
 
 @dataclass

@@ -1,9 +1,6 @@
 """What the model is told about a call: its result, a summary of a long one, or an error."""
 
-import json
-import re
 from collections.abc import Mapping
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -12,26 +9,11 @@ from skillkit.choose.toolset import READ_RESULT
 from skillkit.define.skill import Skill, skill
 from skillkit.errors import CallError
 from skillkit.record import Call, Run
+from skillkit.respond.failures import ERROR_TEXT, reports_failure
 from skillkit.serialize import Image, to_text
 
 MAX_RESULT_TOKENS = 2000
 _CUT = f"Call {READ_RESULT} for any part of it.]"
-
-# The usual ways in which a result reports a failure, in place of raising one.
-ERROR_FIELD = re.compile(
-    r"(is_?|has_?)?(err(ors?|no)?_?(code|message|msg)?|exception|failed|failure|not_?found|错误)",
-    re.I,
-)
-SUCCESS_FIELD = re.compile(r"(is_?)?(ok|success(ful)?|succeeded|found|exists?|valid|成功)", re.I)
-STATUS_FIELD = re.compile(r"(http_?)?(status_?(code)?|code)|状态", re.I)
-WRAPPERS = ("result", "detail", "message", "msg", "data", "response")
-ERROR_TEXT = re.compile(
-    r"\W*(\w*error\b|\w*exception\b|traceback|fail(ed|ure)?\b|invalid\b|unknown\b|sorry\b|错误|抱歉)"
-    r"|.{0,80}?(\bnot[ _]?found|\bno such\b|\bno \w+( \w+)? (found|with|match)"
-    r"|(not|n't) (exist|find|be found)"
-    r"|\bcannot find|\bunable to\b|(?<!\d )\bfailed\b|不存在|未找到|找不到|没有?找到|查无|失败)",
-    re.IGNORECASE,
-)
 
 
 def set_result(call: Call, source: Skill, run: Run) -> None:
@@ -50,9 +32,8 @@ def set_result(call: Call, source: Skill, run: Run) -> None:
     except Exception as error:  # the skill has run, so its call must not look like a failure
         summary = f"(Its summary failed with {type(error).__name__}.) {text}"
     if failed:  # the summary may leave out the part that says so
-        summary = run.redactor().text(
-            summary if ERROR_TEXT.match(summary[:200]) else f"Error: {summary}"
-        )
+        prefix = "" if ERROR_TEXT.match(summary[:200]) else "Error: "
+        summary = run.redactor().text(prefix + summary)
     call.content = (
         f"{clip(summary, MAX_RESULT_TOKENS // 2)}\n[The result was cut: this is a "
         f'summary. The whole has {len(text)} characters and the id "{call.id}". {_CUT}'
@@ -68,31 +49,6 @@ def set_error(call: Call, failure: CallError, run: Run) -> None:
     details = redactor.value(failure.details)
     told = details if isinstance(details, dict) else {"details": details}
     call.content = clip(to_text({"error": clip(call.error, 1000), **told}))
-
-
-def reports_failure(result: Any, depth: int = 0) -> bool:
-    """Whether a result says that it failed, as {"ok": false} and "Error: no such order" do."""
-    if isinstance(result, str) and result.lstrip().startswith(("{", "[")):
-        with suppress(ValueError, RecursionError):
-            result = json.loads(result)
-    if isinstance(result, str):
-        return bool(ERROR_TEXT.match(result[:200]))
-    fields = result[0] if isinstance(result, list) and len(result) == 1 else result
-    if not isinstance(fields, dict) or depth > 3:
-        return False
-    return any(_field_reports_failure(name, value, depth) for name, value in fields.items())
-
-
-def _field_reports_failure(name: str, value: Any, depth: int) -> bool:
-    if ERROR_FIELD.fullmatch(name):
-        return bool(value) and value != "0"
-    if SUCCESS_FIELD.fullmatch(name):
-        return value in (False, None, "false", "False")
-    if STATUS_FIELD.fullmatch(name) and isinstance(value, int):
-        return 400 <= value < 600
-    return bool(STATUS_FIELD.fullmatch(name) or name in WRAPPERS) and reports_failure(
-        value, depth + 1
-    )
 
 
 def clip(text: str, tokens: int = MAX_RESULT_TOKENS) -> str:

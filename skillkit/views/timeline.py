@@ -74,7 +74,7 @@ def steps(run: Run) -> list[Step]:
 def call_steps(call: Call, redactor: Redactor | None = None) -> Iterator[Step]:
     """One call, and what became of it so far. Give its run's redactor, if it has a run."""
     if redactor is None:
-        call.teach(redactor := Redactor(call.sensitive))
+        call.add_secrets_to(redactor := Redactor(call.sensitive))
     if call.check == "read" and call.raw:
         written = redactor.text(f"{call.name} {call.raw}".strip())
     else:

@@ -1,7 +1,6 @@
 """The lessons' widgets, and the playground's chat. Each is a `panel.Panel`."""
 
 from skillkit.widgets.approval_desk import ApprovalDesk
-from skillkit.widgets.both_modes import BothModes
 from skillkit.widgets.chat import Chat
 from skillkit.widgets.checkpoints import Checkpoints
 from skillkit.widgets.definition_editor import DefinitionEditor
@@ -10,9 +9,9 @@ from skillkit.widgets.matched_arguments import MatchedArguments
 from skillkit.widgets.registry_desk import RegistryDesk
 from skillkit.widgets.reply_reader import ReplyReader
 from skillkit.widgets.route_map import RouteMap
+from skillkit.widgets.side_by_side import BothModes, WithAndWithout
 from skillkit.widgets.stepper import Stepper
 from skillkit.widgets.trimmer import Trimmer
-from skillkit.widgets.with_and_without import WithAndWithout
 
 __all__ = [
     "ApprovalDesk",

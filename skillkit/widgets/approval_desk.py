@@ -52,6 +52,8 @@ class ApprovalDesk(Panel):
         try:
             self.agent.resume(run, approve, call=call_id)
         finally:  # the model may fail after the money has gone
+            if run.status == "paused":
+                self.hold(self.approve, self.decline)
             self.draw()
 
     def draw(self) -> None:

@@ -37,7 +37,7 @@ class MatchedArguments(Panel):
             self.screen.show(tr("Type a sentence first."))
             return
         self.screen.show()
-        run = self.agent.preview(sentence)
+        run = self.run = self.agent.preview(sentence)
         skills = {skill.name: skill for skill in self.agent.skills}
         views = [self._draw(sentence, call, skills[call.name]) for call in run.pending]
         if not views or any(call.error for call in run.calls):  # show what happened instead

@@ -14,6 +14,7 @@ from skillkit.views.language import tr
 
 Action = Callable[[], object]
 MODEL_LOG = logging.getLogger("skillkit.local")
+HOLD_SECONDS = 1.0  # twice the time in which two clicks count as a double click
 STYLE = """<style>
 .skillkit-panel { border: 1px solid rgba(128,128,128,.4); border-radius: 6px; padding: 8px 12px;
   color: var(--vscode-editor-foreground, var(--jp-content-font-color1, inherit));
@@ -75,8 +76,25 @@ class Panel(widgets.VBox):  # type: ignore[misc]
     def button(self, label: str, action: Action, *, at_once: bool = False, **options: Any) -> Any:
         """A button. `at_once` is for one like Stop, which must not wait for other actions."""
         button = widgets.Button(description=label, **options)
-        button.on_click(lambda _: self._attempt(action) if at_once else self.later(action))
+        do = self._attempt if at_once else self.later
+        # A click can be on its way from the browser while the button is being disabled.
+        button.on_click(lambda _: None if button.disabled else do(action))
         return button
+
+    def hold(self, *buttons: Any) -> None:
+        """Disable buttons for a moment, so that a double click can't decide an unseen call."""
+
+        def disable(disabled: bool) -> None:
+            for button in buttons:
+                button.disabled = disabled
+
+        disable(True)
+        threading.Timer(HOLD_SECONDS, disable, [False]).start()
+
+    def question_row(self, question: str, action: Action, label: str = "") -> list[Any]:
+        """A line for `self.question`, and the button that sends it."""
+        self.question = self.line(tr("Question"), question, on_enter=action)
+        return [self.question, self.button(label or tr("Ask"), action, button_style="primary")]
 
     def line(self, label: str, value: str, on_enter: Action) -> Any:
         """One line of text, in which Enter does what the button beside it does."""

@@ -30,12 +30,11 @@ class ReplyReader(Panel):
         self.names, self.parsers, self.model = names, parsers, model or Model()
         self.sources = {text: tr("scripted") for text in samples.values()}
         self.prompt = self.area(tr("Prompt"), prompt, rows=5)
-        self.question = self.line(tr("Question"), question, on_enter=self.ask)
-        ask = self.button(tr("Ask"), self.ask, button_style="primary")
+        question_row = self.question_row(question, self.ask)
         options = [("", ""), *samples.items()]
         self.sample = widgets.Dropdown(options=options, description=tr("Sample"))
         self.reply = self.area(tr("Reply"), "", rows=5)
-        self.arrange(self.prompt, [self.question, ask], self.sample, self.reply, self.screen)
+        self.arrange(self.prompt, question_row, self.sample, self.reply, self.screen)
         self.do(self.ask)
         self.watch(self.paste_sample, self.sample)
         self.watch(self.read, self.reply)

@@ -23,17 +23,16 @@ class RouteMap(Panel):
         super().__init__(tr("Which skills would be offered?"))
         self.skills, self.model = [as_skill(each) for each in skills], model or Model()
         self.routers: dict[tuple[bool, bool, bool], Router] = {}
-        self.question = self.line(tr("Question"), question, on_enter=self.route)
         self.keywords = widgets.Checkbox(True, description=tr("Keywords"), indent=False)
         self.meaning = widgets.Checkbox(description=tr("Meaning (a download)"), indent=False)
         self.domain = widgets.Checkbox(description=tr("A model picks the domain"), indent=False)
         self.count = widgets.IntSlider(8, min=1, max=16, description=tr("How many"))
         self.reply = Screen()
         ways = [self.keywords, self.meaning, self.domain, self.count]
-        route = self.button(tr("Route"), self.route, button_style="primary")
+        question_row = self.question_row(question, self.route, tr("Route"))
         ask = self.button(tr("Offer these to the model"), self.ask)
         self.watch(self.route, *ways)
-        self.arrange([self.question, route], ways, self.screen, [ask], self.reply)
+        self.arrange(question_row, ways, self.screen, [ask], self.reply)
         self.do(self.route)
 
     def router(self) -> Router:

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from skillkit.examples import get_inventory
 from skillkit.testing import calls, scripted
-from skillkit.widgets.both_modes import BothModes
+from skillkit.widgets import BothModes
 from skillkit.widgets.panel import picture
 from tests.course.saved import Saved
 

@@ -2,6 +2,7 @@
 
 import re
 import threading
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -88,6 +89,10 @@ def test_each_call_needs_a_click_of_its_own():
     panel.approve.click()  # a double click must not approve the second call unseen
     busy.set()
     assert "Your decision: pay(amount=2)" in after(panel)
+    # The second click may also come once the next call is shown, before anyone can read it.
+    assert "Your decision: pay(amount=2)" in after(panel, panel.approve)
+    while panel.decline.disabled:
+        time.sleep(0.01)
     assert "No call is waiting." in after(panel, panel.decline)
     assert "Really done so far: [1]" in after(panel, panel.approve)
     assert not panel.problem.value

@@ -17,7 +17,7 @@ from skillkit.examples import EXAMPLES
 from skillkit.recording.kernel import execute_recorded
 from skillkit.testing import calls, respond, scripted
 from skillkit.views.html import Html
-from skillkit.widgets.chat import Chat
+from skillkit.widgets import BothModes, Chat
 from skillkit.widgets.panel import picture
 from tests.course.saved import Saved, output_text
 
@@ -192,10 +192,24 @@ def test_each_call_waits_for_its_own_approval(order):
         first.click()
         chat.wait()
     assert order.done == [1] and '"quantity": 2' in shown(chat.approval)
+    press(chat, "Approve")  # a double click's second half lands on the next call's button
+    assert order.done == [1]
+    while button(chat, "Decline").disabled:
+        time.sleep(0.01)
     press(chat, "Decline")
     assert order.done == [1] and not chat.approval.children
     assert shown(chat.turns).count("Call order") == 2
     assert "declined" in shown(chat.turns) and "One is ordered." in shown(chat.turns)
+
+
+def test_a_saved_widget_holds_no_secret():
+    charge = skill(lambda card: "ok", name="charge", sensitive="card")
+    wanted = calls(("charge", {"card": "4111-9999"}))
+    chat = Chat([skill(charge, approval=True)], "Pay", scripted(wanted))
+    assert "4111-9999" in shown(chat.approval)  # the approver sees it whole
+    for panel in (chat, BothModes([charge], "Pay", scripted(wanted, "Done."))):
+        saved = panel._repr_mimebundle_()["text/html"]
+        assert "[redacted]" in saved and "4111-9999" not in saved
 
 
 @pytest.mark.parametrize("label", ["Stop", "New chat"])

@@ -185,13 +185,15 @@ class Chat(Panel):
         decide = partial(self._decide, turn, call)
         yes = self.button(tr("Approve"), partial(decide, True), button_style="success")
         no = self.button(tr("Decline"), partial(decide, False))
+        if turn.run and any(earlier.decision for earlier in turn.run.calls):
+            self.hold(yes, no)  # they appear where the last click was
+        self.run = turn.run
         self.approval.children = [request, widgets.HBox([yes, no])]
 
     def _decide(self, turn: Turn, call: Call, approve: bool) -> None:
         if turn.run and turn.pending is call:
-            self._follow(
-                turn, turn.agent.stream_resumed(turn.run, approve, turn.stop, call=call.id)
-            )
+            events = turn.agent.stream_resumed(turn.run, approve, call=call.id, stop=turn.stop)
+            self._follow(turn, events)
 
     def _is_free(self) -> bool:
         if self.turn and self.turn.busy:
