@@ -6,7 +6,7 @@ import re
 import httpx2
 import pytest
 
-from skillkit import Agent, Skill
+from skillkit import Agent, Skill, replay
 from skillkit.ask.model import Model
 from skillkit.errors import ModelError
 from skillkit.testing import calls
@@ -158,7 +158,8 @@ def test_deepseek_gets_reasoning_on_every_assistant_turn(sent):
 def test_a_blank_assistant_turn_is_left_out(preset, blank, sent):
     user = {"role": "user", "content": "Hi"}
     messages = [user, {"role": "assistant", "content": blank}, user]
-    assert sent(preset, messages=messages)["messages"] == [user, user]
+    left = [user | {"content": "Hi\n\nHi"}] if preset == "mistral" else [user, user]
+    assert sent(preset, messages=messages)["messages"] == left
 
 
 def test_blank_text_beside_a_call_or_in_a_result_is_not_sent_where_it_is_refused(sent):
@@ -174,6 +175,17 @@ def test_mistral_gets_an_assistant_turn_between_a_result_and_the_user(preset, na
     roles = [message["role"] for message in sent(preset, name, messages=messages)["messages"]]
     assert roles == ["user", "assistant", "tool", "tool", "assistant", "user"]
     assert len(sent("openai", messages=messages)["messages"]) == len(messages)
+
+
+@pytest.mark.parametrize("name", ["ministral-3b", "google/gemma-3-27b-it"])
+def test_a_question_after_a_failed_one_joins_it_where_turns_must_alternate(name, sent):
+    one, two = ({"role": "user", "content": text} for text in ("One?", "Two?"))
+    joined = [{"role": "user", "content": "One?\n\nTwo?"}]
+    assert sent("vllm", name, messages=[one, two])["messages"] == joined
+    blank, parts = {"role": "assistant", "content": ""}, two | {"content": [{"text": "Two?"}]}
+    messages = sent("vllm", name, messages=[one, blank, parts])["messages"]
+    assert [m["role"] for m in messages] == ["user", "assistant", "user"] and messages[1]["content"]
+    assert sent("vllm", messages=[one, two])["messages"] == [one, two]
 
 
 @pytest.mark.parametrize("stream", [False, True])
@@ -204,7 +216,7 @@ def test_ollama_is_asked_for_its_window_and_never_gets_more(server):
     assert 2500 < model.room_for_messages({"messages": PAGES}) < 4096
     with pytest.raises(ModelError, match=r"holds 4,096.*OLLAMA_CONTEXT_LENGTH"):
         ask(model, messages=PAGES)
-    assert not server.requests
+    assert "/v1/chat/completions" not in server.paths
     window = 32768
     assert model.room_for_messages({"messages": PAGES}) is None
     assert ask(model, messages=PAGES)["choices"]
@@ -228,3 +240,12 @@ def test_a_window_can_be_given_and_other_servers_have_none(server):
     ):
         with pytest.raises(ModelError, match="would cut it"):
             ask(model, messages=PAGES)
+
+
+def test_a_recording_keeps_the_window_of_a_model_that_had_to_be_loaded(server, monkeypatch):
+    loaded = [{"name": "m", "context_length": 32768}]
+    server.get = lambda path: httpx2.Response(200, json={"models": loaded * len(server.paths)})
+    for mode in "record", "only":
+        monkeypatch.setenv("SKILLKIT_RECORDINGS", mode)
+        replay("a.json")
+        assert ask(Model("m", base_url=server.url, provider="ollama"), messages=PAGES)["recorded"]

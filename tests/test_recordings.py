@@ -156,14 +156,6 @@ def test_an_error_of_the_built_in_model_reaches_the_user_as_it_is(name, mode, mo
             send(Model("local:smollm2"))
 
 
-def test_a_deepseek_reply_filed_by_version_0_2_is_found(server, mode):
-    turns = [*ASK["messages"], {"role": "assistant", "content": "Hi"}, *ASK["messages"]]
-    request = {"messages": turns, "tools": [{"function": {"name": "a"}}]}
-    Model("m", base_url=server.url, provider="deepseek").complete({"model": "m", **request})
-    mode("only")
-    assert ask(Model("m", base_url=server.url, provider="deepseek"), **request)["recorded"]
-
-
 def test_scripted_replies_are_not_recorded(mode):
     assert "recorded" not in ask(scripted("Hi"))
     assert not FILE.exists()

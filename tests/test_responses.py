@@ -115,6 +115,20 @@ def test_a_history_moves_between_the_two_apis_and_between_models(run, server):
     assert "sealed" not in str(server.requests[-1]) and "fc_1" not in str(server.requests[-1])
 
 
+def test_reasoning_that_the_server_cannot_decrypt_is_left_out_and_the_run_says_so(run, server):
+    history = run(THOUGHT, call(1)).messages
+    refusal = {"error": {"code": "invalid_encrypted_content", "message": "Not verified"}}
+    agent = Agent([stock], Model("m", base_url=server.url, api="responses"))
+    server.reply = lambda body: (
+        httpx2.Response(400, json=refusal) if "sealed" in str(body) else response(body, words("Hi"))
+    )
+    done = agent.run("Hello", history=history)
+    assert done.answer == "Hi" and "without the reasoning" in done.notes[0]
+    server.reply = lambda body: httpx2.Response(400, json=refusal)
+    with pytest.raises(ModelError, match="Not verified"):
+        agent.run("Hello", history=history)
+
+
 @pytest.mark.parametrize("mode", ["prompt", "legacy"])
 def test_the_other_modes_work_too(mode, run):
     written = words('<tool_call>{"name": "stock", "arguments": {"product": "A1"}}</tool_call>')

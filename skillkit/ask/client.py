@@ -18,6 +18,7 @@ from skillkit.env import proxy_for
 from skillkit.errors import DefinitionError, ModelError
 from skillkit.read.http_reply import MAX_REPLY_BYTES
 from skillkit.record import Json
+from skillkit.recording import older
 from skillkit.recording.transport import RecordingTransport
 
 SILENT_SECONDS = 600  # a model that thinks, or runs on a CPU, says nothing for minutes
@@ -77,13 +78,16 @@ def _live(endpoint: Endpoint) -> httpx2.BaseTransport:
 
 @contextmanager
 def post(
-    client: openai.OpenAI, endpoint: Endpoint, route: str, body: Json
+    client: openai.OpenAI, endpoint: Endpoint, route: str, body: Json, older_key: str
 ) -> Iterator[httpx2.Response]:
     """Send a request, and yield the response whatever its status."""
     url, stream = f"{client.base_url}{route}", bool(body.get("stream"))
+    options: openai.RequestOptions = {"headers": {older.HEADER: older_key}} if older_key else {}
     try:
         try:
-            response = client.post(url, content=_json(body), cast_to=httpx2.Response, stream=stream)
+            response = client.post(
+                url, content=encode(body), cast_to=httpx2.Response, stream=stream, options=options
+            )
         except openai.APIStatusError as error:
             response = error.response
         with closing(response):
@@ -92,7 +96,7 @@ def post(
         raise failures.unreachable(endpoint, error) from None
 
 
-def _json(body: Json) -> bytes:
+def encode(body: Json) -> bytes:
     """Ready-made JSON costs far less than having the SDK walk through every schema."""
     try:
         return pydantic_core.to_json(body, inf_nan_mode="null")

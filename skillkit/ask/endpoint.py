@@ -122,7 +122,7 @@ class Resolver:
     """
 
     def __init__(self, name: str | None, url: str, key: str, preset: str, offline: bool) -> None:
-        mode = "off" if offline else recording.mode()
+        self.mode = mode = "off" if offline else recording.mode()
         self.checking = mode == "only"
         self.is_default = mode in ("only", "record") and not (name or url)
         self.settings = {} if offline or self.checking else read_settings()
@@ -131,6 +131,10 @@ class Resolver:
         if self.checking and name and (not recording.current or recording.model_called(name)):
             self.settings[BASE_URL] = NOWHERE  # the URL may be in .env, and won't be needed
         self.configured = resolve(name, self.settings, url, key, preset)
+
+    @property
+    def replays(self) -> bool:
+        return self.mode != "off" and recording.current is not None
 
     def __call__(self) -> Endpoint:
         endpoint, identity = self.configured, ""

@@ -121,6 +121,10 @@ def blames_request(response: "httpx2.Response") -> bool:
     return status in (400, 404, 413, 415, 422) and b"tool_use_failed" not in response.read()
 
 
+def blames_reasoning(response: "httpx2.Response") -> bool:
+    return response.status_code == 400 and b"invalid_encrypted_content" in response.read()
+
+
 def _unreadable(endpoint: Endpoint, status: int, content: bytes | str) -> ModelError:
     text = content if isinstance(content, str) else content.decode(errors="replace")
     if text.lstrip().startswith("<"):

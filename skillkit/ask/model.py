@@ -5,19 +5,27 @@ from contextlib import closing
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from skillkit.ask import adapt, failures, images, responses
-from skillkit.ask.context_window import ContextWindow
+from skillkit.ask import adapt, context_window, failures, images, responses
 from skillkit.ask.endpoint import Endpoint, Resolver
 from skillkit.errors import DefinitionError
 from skillkit.providers import PROVIDERS, preset_named
 from skillkit.read.calls import MAX_CALLS
 from skillkit.read.http_reply import as_chunk, events, is_stream
-from skillkit.read.reply import NOTE
+from skillkit.read.reply import NOTE, without
 from skillkit.record import Json
+from skillkit.recording import older
 
 if TYPE_CHECKING:
     import httpx2
     import openai
+
+STREAM = {"stream": True}
+
+
+class Rewritten(Json):
+    """A request that `adapt.rewrite` has changed."""
+
+    original: Json
 
 
 class Model:
@@ -56,9 +64,11 @@ class Model:
             raise DefinitionError(f"No provider {provider!r}. Choose from {', '.join(PROVIDERS)}.")
         if api not in (None, "chat", "responses"):
             raise DefinitionError(f'api is "chat" or "responses", not {api!r}.')
+        if not (context_window is None or (isinstance(context_window, int) and context_window > 0)):
+            raise DefinitionError(f"context_window is a number of tokens, not {context_window!r}.")
         self.options: Json = options.pop("extra_body", {}) | options
         self.api, self.strict, self.timeout, self.transport = api, strict, timeout, transport
-        self._window = ContextWindow(context_window)
+        self.context_window = context_window
         self._resolver = Resolver(
             name, base_url or "", api_key or "", preset_named(provider), offline=bool(transport)
         )
@@ -85,49 +95,84 @@ class Model:
 
     def prepare(self, request: Json) -> Json:
         """Add the model's name and options to a request, and adapt it to the provider's rules."""
-        body = {"model": self.name, **self.options, **request}
-        return adapt.adapt_request(body, self.endpoint, self._api_for(body), self.strict)
+        original = self._with_rules(request)
+        if (body := self._rewrite(original)) != original:
+            body = Rewritten(body)
+            body.original = original
+        return body
 
     def complete(self, body: Json) -> Json:
         """Send a prepared request, and return the response."""
-        (response,) = self._send({key: value for key, value in body.items() if key != "stream"})
+        (response,) = self._send(without(body, "stream"), self._older_key(body, {}))
         return response
 
     def stream(self, body: Json) -> Generator[Json, None, None]:
         """Send a prepared request, and yield the chunks of the response as they come."""
-        return self._send(body | {"stream": True})
+        return self._send(body | STREAM, self._older_key(body, STREAM))
 
     def room_for_messages(self, request: Json) -> int | None:
         """If the server would cut this request silently: how many tokens its messages may take."""
-        return self._window.room_for_messages(request, self)
+        if not self.context_window and not context_window.ollama_may_cut(request, self.endpoint):
+            return None
+        if any(self._older_key(self._with_rules(request | how), how) for how in ({}, STREAM)):
+            return None  # it is answered from a recording, as it is
+        return context_window.room_for_messages(request, self._window())
+
+    def _with_rules(self, request: Json) -> Json:
+        body = {"model": self.name, **self.options, **request}
+        return adapt.apply_rules(body, self.endpoint.provider)
+
+    def _rewrite(self, body: Json) -> Json:
+        return adapt.rewrite(body, self.endpoint, self._api_for(body), self.strict)
 
     def _api_for(self, body: Json) -> str:
         return self.api or self.endpoint.api or adapt.api_for(body, self.endpoint.provider)
 
-    def _send(self, body: Json) -> Generator[Json, None, None]:
+    def _window(self) -> float:
+        return self.context_window or context_window.ask_ollama(self.client, self.endpoint)
+
+    def _older_key(self, body: Json, stream: Json) -> str:
+        """Where version 0.2 filed the reply to this request, if the current recording has it."""
+        from skillkit.ask.client import encode
+
+        has_new_options = self.api or self.endpoint.api or self.strict or self.context_window
+        if not self._resolver.replays or has_new_options:
+            return ""
+        if isinstance(body, Rewritten) and self._rewrite(body.original) == body:  # not edited since
+            body = body.original
+        return older.find(self.endpoint.identity, encode(without(body, "stream") | stream))
+
+    def _send(self, body: Json, older_key: str = "") -> Generator[Json, None, None]:
         """Yield the response, or its chunks if the request asks for a stream."""
         from skillkit.ask.client import post
 
-        self._window.refuse_overflow(body, self)
-        endpoint, api, has_images = self.endpoint, self._api_for(body), images.any_in(body)
+        endpoint, has_images = self.endpoint, images.any_in(body)
+        if not older_key and (self.context_window or context_window.ollama_may_cut(body, endpoint)):
+            context_window.refuse_overflow(
+                body, self._window(), endpoint, bool(self.context_window)
+            )
         if has_images and endpoint.provider.images_in == "none":
-            yield from self._send_without_images(body, "takes text only")
+            yield from self._send_without("images", images.left_out(body), "takes text only")
             return
-        if api == "responses":
+        if self._api_for(body) == "responses":
             route, sent = "responses", responses.request_from_chat(body, endpoint.identity)
         else:
             route, sent = "chat/completions", images.placed(body, endpoint.provider)
-        with post(self.client, endpoint, route, sent) as response:
+        with post(self.client, endpoint, route, sent, older_key) as response:
+            why = f"refused the request (HTTP {response.status_code})"
+            # Reasoning that was encrypted for another account can't be read by this one.
+            if failures.blames_reasoning(response) and responses.without_reasoning(body) != body:
+                yield from self._send_without("reasoning", responses.without_reasoning(body), why)
             # Few servers say whether a model takes images, so the only way to know is to try.
-            if has_images and failures.blames_request(response):
-                why = f"refused the request (HTTP {response.status_code})"
-                yield from self._send_without_images(body, why)
+            elif has_images and failures.blames_request(response):
+                yield from self._send_without("images", images.left_out(body), why)
             else:
-                yield from _replies(response, sent, endpoint, api)
+                is_chat = route != "responses" or older.HEADER in response.headers
+                yield from _replies(response, sent, endpoint, is_chat)
 
-    def _send_without_images(self, body: Json, why: str) -> Iterator[Json]:
-        note = f"{self.label} {why}, so it was asked without the images."
-        with closing(self._send(images.left_out(body))) as replies:
+    def _send_without(self, what: str, body: Json, why: str) -> Iterator[Json]:
+        note = f"{self.label} {why}, so it was asked without the {what}."
+        with closing(self._send(body)) as replies:
             yield from (reply | {NOTE: note} for reply in replies)
 
     def __getstate__(self) -> Json:
@@ -138,18 +183,18 @@ class Model:
 
 
 def _replies(
-    response: "httpx2.Response", body: Json, endpoint: Endpoint, api: str
+    response: "httpx2.Response", body: Json, endpoint: Endpoint, is_chat: bool
 ) -> Iterator[Json]:
     """What the server sent, in the form of Chat Completions. A failure is raised."""
     status, model, start = response.status_code, endpoint.identity, 0
     try:
         if body.get("stream") and response.is_success and is_stream(response):
             chunks = (failures.checked(data, status, endpoint) for data in events(response))
-            yield from responses.chunks(chunks, body, model) if api == "responses" else chunks
+            yield from chunks if is_chat else responses.chunks(chunks, body, model)
             return
-        needs = "output" if api == "responses" else "choices"
+        needs = "choices" if is_chat else "output"
         reply = failures.checked(response.read(), status, endpoint, needs)
-        reply = responses.response_to_chat(reply, body, model) if api == "responses" else reply
+        reply = reply if is_chat else responses.response_to_chat(reply, body, model)
     except failures.MalformedCall as malformed:
         reply, start = malformed.as_response(body), MAX_CALLS  # after any that were streamed
     yield as_chunk(reply, start) if body.get("stream") else reply  # some servers can't stream

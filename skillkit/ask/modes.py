@@ -10,6 +10,7 @@ from itertools import groupby
 from skillkit.ask import images, prompts
 from skillkit.define.skill import Skill
 from skillkit.legacy import messages_to_legacy
+from skillkit.read.reply import without
 from skillkit.record import Json
 
 ToolChoice = str | Json | None
@@ -31,7 +32,7 @@ def prompt(messages: list[Json], skills: Sequence[Skill], choice: ToolChoice) ->
     """Everything is text: skills in the system message, results in a user message."""
     written = list(_as_text(messages))
     if skills and choice != "none":
-        listing = _json([skill.definition["function"] for skill in skills])
+        listing = _json([without(skill.definition["function"], "strict") for skill in skills])
         offer = prompts.OFFER.format(skills=listing)
         if choice not in (None, "auto"):
             offer += "\n" + prompts.MUST_CALL.format(skill=chosen_name(choice) or "a skill")
@@ -78,7 +79,7 @@ def with_system(text: str, messages: list[Json]) -> list[Json]:
 
 
 def _as_text(messages: list[Json]) -> Iterator[Json]:
-    functions = _functions_by_id(messages)
+    functions = {c["id"]: c["function"] for m in messages for c in m.get("tool_calls") or ()}
     for is_result, group in groupby(messages, key=lambda message: message["role"] == "tool"):
         if is_result:
             yield _results_as_text(list(group), functions)
@@ -92,8 +93,7 @@ def _calls_as_text(message: Json) -> Json:
         for call in message["tool_calls"]
     ]
     text = f"{message.get('content') or ''}\n{prompts.CALLS.format(calls=_json(calls))}"
-    rest = {key: value for key, value in message.items() if key != "tool_calls"}
-    return rest | {"content": text.lstrip()}
+    return without(message, "tool_calls") | {"content": text.lstrip()}
 
 
 def _results_as_text(results: list[Json], functions: dict[str, Json]) -> Json:
@@ -114,10 +114,6 @@ def _result_line(function: Json, content: str) -> str:
     return prompts.RESULT.format(
         name=function["name"], arguments=function["arguments"], content=content
     )
-
-
-def _functions_by_id(messages: list[Json]) -> dict[str, Json]:
-    return {call["id"]: call["function"] for m in messages for call in m.get("tool_calls") or ()}
 
 
 def _json(value: object) -> str:

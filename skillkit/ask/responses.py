@@ -9,7 +9,7 @@ from typing import Any
 
 from skillkit.legacy import request_from_legacy
 from skillkit.read.http_reply import LAST_EVENTS, as_chunk
-from skillkit.read.reply import OUTPUT_ITEMS, first, objects, split_content, string
+from skillkit.read.reply import OUTPUT_ITEMS, first, objects, split_content, string, without
 from skillkit.record import Json
 
 RENAMED = {"max_tokens": "max_output_tokens", "max_completion_tokens": "max_output_tokens"}
@@ -25,8 +25,8 @@ KEPT_FIELDS = ("id", "model", "recorded")
 
 def request_from_chat(chat: Json, model: str) -> Json:
     """`model` says whose reasoning may be sent back: no other model can decrypt it."""
-    chat = request_from_legacy(chat)
-    body = {RENAMED.get(key, key): value for key, value in chat.items() if key != "stream_options"}
+    chat = without(request_from_legacy(chat), "stream_options")
+    body = {RENAMED.get(key, key): value for key, value in chat.items()}
     for field, (holder, name) in NESTED.items():
         if (value := body.pop(field, None)) is not None:
             body[holder] = {**body.get(holder, {}), name: _unwrapped(value)}
@@ -38,6 +38,10 @@ def request_from_chat(chat: Json, model: str) -> Json:
         body["tool_choice"] = _unwrapped(body["tool_choice"])
     body["input"] = [item for message in body.pop("messages") for item in _items(message, model)]
     return body
+
+
+def without_reasoning(chat: Json) -> Json:
+    return chat | {"messages": [without(message, OUTPUT_ITEMS) for message in chat["messages"]]}
 
 
 def _unwrapped(value: Any) -> Any:
@@ -168,9 +172,8 @@ def chunks(events: Iterable[Json], request: Json, model: str) -> Iterator[Json]:
         elif kind == "response.output_item.done":
             done += objects(event.get("item"))
         elif kind in LAST_EVENTS:
-            response = {"status": str(kind).removeprefix("response.")} | first(
-                event.get("response")
-            )
+            status = str(kind).removeprefix("response.")
+            response = {"status": status} | first(event.get("response"))
             break
     marks = {key: event[key] for key in ("recorded",) if key in event}
     response |= marks | {"output": response.get("output") or done}

@@ -6,11 +6,14 @@ still checked against the original.
 
 import json
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
+
+from pydantic_core import to_jsonable_python
 
 from skillkit.define.schema import TYPES, flatten, inline_refs, map_children, types_of
 from skillkit.providers import Provider
-from skillkit.read.reply import objects
+from skillkit.read.reply import objects, without
 from skillkit.record import Json
 
 # OpenAI, Anthropic and Kimi refuse the whole request if a tool has one of these at its root.
@@ -26,31 +29,51 @@ class OpenEnded(ValueError):
     """Strict mode can't describe a value of any type, or an object with any keys."""
 
 
-def adapt_function(function: Json, provider: Provider, strict: bool) -> Json:
-    """The function's definition for this provider. It is the same object if nothing changes."""
-    schema = original = function.get("parameters")
+def rewrite_tools(body: Json, provider: Provider, strict: bool) -> Json:
+    """The request's `tools` and `functions`, for this provider."""
+    fields = {}
+    if functions := body.get("functions"):
+        fields["functions"] = [_function(each, provider, False) for each in functions]
+    if tools := body.get("tools"):
+        fields["tools"] = tools = list(tools)
+        for place, tool in enumerate(tools):
+            function = tool.get("function")  # a provider's own tool has none
+            if function and (changed := _function(function, provider, strict)) is not function:
+                tools[place] = tool | {"function": changed}
+    return fields
+
+
+def _function(function: Json, provider: Provider, strict: bool) -> Json:
+    schema, strict = function.get("parameters"), function.get("strict", strict)
     if not isinstance(schema, dict):
         return function
+    if not strict and provider.schemas == "full" and NOT_AT_ROOT.isdisjoint(schema):
+        return function
+    text = json.dumps(schema, default=to_jsonable_python)
+    fields = _rewritten(text, provider.schemas, strict and provider.takes_strict)
+    return (without(function, "strict") if strict else function) | fields
+
+
+@lru_cache(maxsize=2048)  # each round sends the same schemas again
+def _rewritten(text: str, dialect: str, strict: bool) -> Json:
+    schema = json.loads(text)
     if not NOT_AT_ROOT.isdisjoint(schema):
         schema = _one_object(inline_refs(schema))
-    if provider.schemas == "simple":
+    if dialect == "simple":
         schema = _simple(inline_refs(schema))
-    if provider.schemas != "full":
+    if dialect != "full":
         schema = _with_items(schema if "properties" in schema else ANY_OBJECT | schema)
-    if function.get("strict", strict):
-        function = {key: value for key, value in function.items() if key != "strict"}
+    if strict:
         with suppress(OpenEnded):  # then the server does not enforce it, but skillkit still does
-            if provider.takes_strict:
-                closed = {"additionalProperties": "properties" not in schema}
-                schema = _strict(_simple(inline_refs(closed | schema)))
-                function["strict"] = True
-    return function if schema is original else function | {"parameters": schema}
+            closed = {"additionalProperties": "properties" not in schema} | schema
+            return {"parameters": _strict(_simple(inline_refs(closed))), "strict": True}
+    return {"parameters": schema}
 
 
 def _one_object(root: Json) -> Json:
     """One object with the properties of all the alternatives. Its description tells them apart."""
     schema = flatten(root, root)
-    merged = {key: value for key, value in schema.items() if key not in NOT_AT_ROOT}
+    merged = without(schema, *NOT_AT_ROOT)
     listed = [*schema.get("anyOf", ()), *schema.get("oneOf", ())]
     branches = [_one_object(each) for each in listed if isinstance(each, dict)]
     variants: dict[str, list[Any]] = {}
@@ -122,11 +145,8 @@ def _strict(schema: Any) -> Json:
         }
         strict |= {"properties": properties, "required": list(properties)}
         strict["additionalProperties"] = False
-    rest = {
-        k: v
-        for k, v in schema.items()
-        if k not in STRICT_KEYWORDS and v is not None and k[0] != "$"
-    }
+    others = without(schema, *STRICT_KEYWORDS)  # the model can still read these as words
+    rest = {key: value for key, value in others.items() if value is not None and key[0] != "$"}
     return _described(strict, json.dumps(rest, ensure_ascii=False)) if rest else strict
 
 

@@ -5,8 +5,9 @@ import re
 from collections.abc import Collection
 from typing import Any
 
+from skillkit.providers import RENAMED_TOOLS
 from skillkit.read.values import Unreadable, read_arguments
-from skillkit.record import Call
+from skillkit.record import Call, safe_name
 
 MAX_CALLS = 512
 LETTER_FIRST = "fn_"  # put before a name such as "2fa", for providers that want a letter first
@@ -20,8 +21,17 @@ DECORATED = re.compile(
 
 def bare_name(name: str, names: Collection[str]) -> str:
     """The name without its decoration, if that is exactly a skill's. Near misses stay wrong."""
-    bare = None if name in names else DECORATED.fullmatch(name.strip())
-    return bare[1] if bare and bare[1] in names else name
+    if name in names or not (bare := DECORATED.fullmatch(name.strip())):
+        return name
+    if bare[1] in names:
+        return bare[1]
+    # A recording or a history from version 0.2 has the name that an MCP tool had then.
+    renamed = [n for n in list(RENAMED_TOOLS) if n in names and _older_name(n) == bare[1]]
+    return renamed[0] if len(renamed) == 1 else name
+
+
+def _older_name(name: str) -> str:
+    return safe_name(RENAMED_TOOLS[name])
 
 
 def make_call(name: str, sent: Any, names: Collection[str], source: str = "native") -> Call:

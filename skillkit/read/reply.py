@@ -214,3 +214,7 @@ def objects(value: Any) -> list[Json]:
 
 def first(value: Any) -> Json:
     return value if isinstance(value, dict) else next(iter(objects(value)), {})
+
+
+def without(fields: Json, *names: str) -> Json:
+    return {name: value for name, value in fields.items() if name not in names}

@@ -18,6 +18,7 @@ VERSION = 1
 MODE = "SKILLKIT_RECORDINGS"
 # `skillkit record` tells its kernels where to list their requests, and of a change of model.
 JOURNAL, NEW_MODEL = "SKILLKIT_RECORD_JOURNAL", "SKILLKIT_RECORD_MODEL"
+AS_SENT = "as_sent"  # marks a reply that is filed by this version, so `older.py` passes it over
 CALL_ID = re.compile(r'"(id|tool_call_id)": "((?:[^"\\]|\\.)*)"')
 PORT = re.compile(r"(localhost|127\.0\.0\.1|\[::1\]):\d+")
 
@@ -59,19 +60,6 @@ class Recording:
             head = f'"version": {VERSION}, "model": {_compact(self.model)}'
             write_atomically(self.path, f'{{{head}, "replies": {{\n{lines}\n}}}}\n')
             self.replies = replies
-
-    def key_for(self, model: str, route: str, body: Json) -> str:
-        """Where the reply to this request is filed, or is to be."""
-        key = digest(model, route, body)
-        if key in self.replies or not model.startswith("deepseek:") or "messages" not in body:
-            return key
-        # Version 0.2 gave DeepSeek an empty `reasoning_content` only on messages with calls.
-        messages = [
-            {k: v for k, v in m.items() if "tool_calls" in m or (k, v) != ("reasoning_content", "")}
-            for m in body["messages"]
-        ]
-        older = digest(model, route, body | {"messages": messages})
-        return older if older in self.replies else key
 
     def note(self, **news: list[str]) -> None:
         """Tell `skillkit record`, if it runs this notebook, which replies are `found` or `used`."""

@@ -14,7 +14,7 @@ from skillkit.errors import ModelError
 from skillkit.read.http_reply import events, is_last_chunk, is_reply, is_stream
 from skillkit.read.reply import first, objects
 from skillkit.record import Json
-from skillkit.recording import file
+from skillkit.recording import file, older
 
 NONE_NAMED = (
     "This notebook names no recording, and no live request is made while it is checked. "
@@ -41,14 +41,19 @@ class RecordingTransport(httpx2.BaseTransport):
         self.live, self.source, self.mode = live, source, file.mode()
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
-        recording = file.current
+        recording, older_key = file.current, request.headers.pop(older.HEADER, "")
         if self.mode == "off" or (self.mode == "on" and not recording):
             return self.live.handle_request(request)
         if not recording:
             raise ModelError(NONE_NAMED)
         source, body = self.source(), _body(request)
-        key = recording.key_for(source.identity, request.url.path.rpartition("/")[2], body)
-        recording.note(**{"used" if request.method == "POST" else "tried": [key]})
+        key = file.digest(source.identity, request.url.path.rpartition("/")[2], body)
+        reply = None if key in recording.replies else recording.replies.get(older_key)
+        if reply and not (self.mode == "record" and _is_stale(reply, source)):
+            recording.note(used=[older_key])
+            return _play(reply, {older.HEADER: older_key})
+        is_optional = request.method != "POST" or request.url.path.endswith("/api/generate")
+        recording.note(**{"tried" if is_optional else "used": [key]})
         reply = recording.replies.get(key)
         if self.mode == "record" and (reply is None or _is_stale(reply, source)):
             with _while_recording():
@@ -71,7 +76,8 @@ class RecordingTransport(httpx2.BaseTransport):
         if not (content := _worth_keeping(response, source)):
             return response
         about = {"model": source.identity, "asked": _question(_body(request), source)}
-        reply = about | ({"revision": source.revision} if source.revision else {}) | content
+        about |= {"revision": source.revision} if source.revision else {}
+        reply = {**about, file.AS_SENT: True, **content}
         with into.changing() as replies:
             # If another process has just recorded this request, its notebook shows that reply.
             if key not in replies or "status" in replies[key] or _is_stale(replies[key], source):
@@ -152,7 +158,7 @@ def _pack(chunks: list[Json]) -> Json | None:
     return {"in_every_chunk": shared, "chunks": rest}
 
 
-def _play(reply: Json) -> httpx2.Response:
+def _play(reply: Json, headers: Json | None = None) -> httpx2.Response:
     mark = {"recorded": True}
     if "chunks" in reply:
         chunks = [json.dumps(reply["in_every_chunk"] | chunk | mark) for chunk in reply["chunks"]]
@@ -160,4 +166,5 @@ def _play(reply: Json) -> httpx2.Response:
     else:
         data = reply["response"]
         kind, text = "application/json", json.dumps(data if "status" in reply else data | mark)
-    return httpx2.Response(reply.get("status", 200), headers={"content-type": kind}, text=text)
+    headers = {"content-type": kind, **(headers or {})}
+    return httpx2.Response(reply.get("status", 200), headers=headers, text=text)

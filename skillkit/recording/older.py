@@ -1,0 +1,48 @@
+"""Find a reply in a recording of version 0.2, which sent some requests in another form.
+
+That version applied a provider's rules, but had no `adapt.rewrite` and no Responses API.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+
+from skillkit.providers import RENAMED_TOOLS
+from skillkit.read.reply import without
+from skillkit.record import Json, safe_name
+from skillkit.recording import file
+
+HEADER = "x-skillkit-older-reply"  # carries the key to the transport, and back if it was used
+
+
+def find(model: str, request: bytes) -> str:
+    """The key of such a reply to this request, given as JSON before its rewriting. Or ""."""
+    replies = file.current.replies if file.current else {}
+    body = json.loads(_with_older_names(request.decode()))
+    keys = (file.digest(model, "completions", form) for form in _forms(model, body))
+    return next((key for key in keys if key in replies and file.AS_SENT not in replies[key]), "")
+
+
+def _forms(model: str, body: Json) -> Iterator[Json]:
+    has_tools = body.get("tools") or body.get("functions")
+    if has_tools and model.startswith(("openai:gpt-5.6", "openai:gpt-6")):
+        body = {"reasoning_effort": "none"} | body
+    yield body
+    # A skill's definition lost its `strict`, though a request that was written by hand kept it.
+    if tools := body.get("tools"):
+        lax = [t | {"function": without(t.get("function", {}), "strict")} for t in tools]
+        yield body | {"tools": lax}
+    if functions := body.get("functions"):
+        yield body | {"functions": [without(function, "strict") for function in functions]}
+
+
+def _with_older_names(text: str) -> str:
+    """An MCP tool had "_" for each letter that is not ASCII, and no name in its description."""
+    for name, original in list(RENAMED_TOOLS.items()):
+        if name in text:
+            # The description has the name without the prefix that the user gave it.
+            endings = [original[start:] for start in range(len(original))]
+            label = "|".join(re.escape(ending) for ending in endings if not ending.isascii())
+            described = rf'({name}\\?", ?\\?"description\\?": ?\\?")(?:{label}): '
+            text = re.sub(described, r"\1", text).replace(name, safe_name(original))
+    return text
