@@ -1,6 +1,5 @@
 """Set up the openai SDK, and carry its requests to a server within limits of time and size."""
 
-import json
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -10,13 +9,13 @@ from urllib.parse import parse_qsl
 
 import httpx2
 import openai
-import pydantic_core
 
-from skillkit.ask import failures
+from skillkit.ask import failures, responses
 from skillkit.ask.endpoint import NOWHERE, Endpoint
 from skillkit.env import proxy_for
-from skillkit.errors import DefinitionError, ModelError
-from skillkit.read.http_reply import MAX_REPLY_BYTES
+from skillkit.errors import ModelError
+from skillkit.read.calls import MAX_CALLS
+from skillkit.read.http_reply import MAX_REPLY_BYTES, as_chunk, encode, events, is_stream
 from skillkit.record import Json
 from skillkit.recording import older
 from skillkit.recording.transport import RecordingTransport
@@ -96,15 +95,21 @@ def post(
         raise failures.unreachable(endpoint, error) from None
 
 
-def encode(body: Json) -> bytes:
-    """Ready-made JSON costs far less than having the SDK walk through every schema."""
+def read_replies(response: httpx2.Response, body: Json, endpoint: Endpoint) -> Iterator[Json]:
+    """What the server sent, in the form of Chat Completions. A failure is raised."""
+    status, model, start = response.status_code, endpoint.identity, 0
+    is_chat = not response.url.path.endswith("/responses") or older.HEADER in response.headers
     try:
-        return pydantic_core.to_json(body, inf_nan_mode="null")
-    except pydantic_core.PydanticSerializationError:
-        try:  # half of a surrogate pair, as in a file's name, can't be sent as UTF-8
-            return json.dumps(body, ensure_ascii=False).encode(errors="replace")
-        except (TypeError, ValueError) as error:
-            raise DefinitionError(f"The request is not JSON: {error}.") from None
+        if body.get("stream") and response.is_success and is_stream(response):
+            chunks = (failures.checked(data, status, endpoint) for data in events(response))
+            yield from chunks if is_chat else responses.chunks(chunks, body, model)
+            return
+        needs = "choices" if is_chat else "output"
+        reply = failures.checked(response.read(), status, endpoint, needs)
+        reply = reply if is_chat else responses.response_to_chat(reply, body, model)
+    except failures.MalformedCall as malformed:
+        reply, start = malformed.as_response(body), MAX_CALLS  # after any that were streamed
+    yield as_chunk(reply, start) if body.get("stream") else reply  # some servers can't stream
 
 
 class Network(httpx2.BaseTransport):

@@ -80,10 +80,11 @@ def from_environment() -> dict[str, str]:
 def read_settings() -> dict[str, str]:
     """The environment wins over .env, and a key in .env stays with the endpoint named there."""
     file, environment = from_file(), from_environment()
-    theirs, ours = _named_url(file), _named_url(environment)
-    if theirs and ours and theirs != ours and file.get(MODEL) != environment.get(MODEL, ""):
+    file_url, other_url = _named_url(file), _named_url(environment)
+    is_another_model = file.get(MODEL) != environment.get(MODEL, "")
+    if file_url and other_url and file_url != other_url and is_another_model:
         file.pop(BASE_URL, None)
-    if theirs and theirs != _named_url(file | environment):
+    if file_url and file_url != _named_url(file | environment):
         file.pop(API_KEY, None)
     return file | environment
 
@@ -123,12 +124,12 @@ class Resolver:
 
     def __init__(self, name: str | None, url: str, key: str, preset: str, offline: bool) -> None:
         self.mode = mode = "off" if offline else recording.mode()
-        self.checking = mode == "only"
+        checking = mode == "only"
         self.is_default = mode in ("only", "record") and not (name or url)
-        self.settings = {} if offline or self.checking else read_settings()
+        self.settings = {} if offline or checking else read_settings()
         if offline and not url and not preset_named(preset or str(name).split(":")[0]):
             name, url = name or "scripted", NOWHERE
-        if self.checking and name and (not recording.current or recording.model_called(name)):
+        if checking and name and (not recording.current or recording.model_called(name)):
             self.settings[BASE_URL] = NOWHERE  # the URL may be in .env, and won't be needed
         self.configured = resolve(name, self.settings, url, key, preset)
 
@@ -140,7 +141,7 @@ class Resolver:
         endpoint, identity = self.configured, ""
         if self.is_default:
             identity = recording.default_model(endpoint.identity)
-        elif self.checking and endpoint.url == NOWHERE and not endpoint.built_in:
+        elif self.mode == "only" and endpoint.url == NOWHERE and not endpoint.built_in:
             identity = recording.model_called(endpoint.name)
         if identity in ("", endpoint.identity):
             return endpoint

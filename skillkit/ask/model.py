@@ -9,8 +9,7 @@ from skillkit.ask import adapt, context_window, failures, images, responses
 from skillkit.ask.endpoint import Endpoint, Resolver
 from skillkit.errors import DefinitionError
 from skillkit.providers import PROVIDERS, preset_named
-from skillkit.read.calls import MAX_CALLS
-from skillkit.read.http_reply import as_chunk, events, is_stream
+from skillkit.read.http_reply import encode
 from skillkit.read.reply import NOTE, without
 from skillkit.record import Json
 from skillkit.recording import older
@@ -132,11 +131,9 @@ class Model:
         return self.context_window or context_window.ask_ollama(self.client, self.endpoint)
 
     def _older_key(self, body: Json, stream: Json) -> str:
-        """Where version 0.2 filed the reply to this request, if the current recording has it."""
-        from skillkit.ask.client import encode
-
+        """Where version 0.2 filed the reply to this request, if it is being replayed."""
         has_new_options = self.api or self.endpoint.api or self.strict or self.context_window
-        if not self._resolver.replays or has_new_options:
+        if has_new_options or not self._resolver.replays:
             return ""
         if isinstance(body, Rewritten) and self._rewrite(body.original) == body:  # not edited since
             body = body.original
@@ -144,7 +141,7 @@ class Model:
 
     def _send(self, body: Json, older_key: str = "") -> Generator[Json, None, None]:
         """Yield the response, or its chunks if the request asks for a stream."""
-        from skillkit.ask.client import post
+        from skillkit.ask.client import post, read_replies
 
         endpoint, has_images = self.endpoint, images.any_in(body)
         if not older_key and (self.context_window or context_window.ollama_may_cut(body, endpoint)):
@@ -167,8 +164,7 @@ class Model:
             elif has_images and failures.blames_request(response):
                 yield from self._send_without("images", images.left_out(body), why)
             else:
-                is_chat = route != "responses" or older.HEADER in response.headers
-                yield from _replies(response, sent, endpoint, is_chat)
+                yield from read_replies(response, sent, endpoint)
 
     def _send_without(self, what: str, body: Json, why: str) -> Iterator[Json]:
         note = f"{self.label} {why}, so it was asked without the {what}."
@@ -180,21 +176,3 @@ class Model:
 
     def __repr__(self) -> str:
         return f"Model({self.label!r})"
-
-
-def _replies(
-    response: "httpx2.Response", body: Json, endpoint: Endpoint, is_chat: bool
-) -> Iterator[Json]:
-    """What the server sent, in the form of Chat Completions. A failure is raised."""
-    status, model, start = response.status_code, endpoint.identity, 0
-    try:
-        if body.get("stream") and response.is_success and is_stream(response):
-            chunks = (failures.checked(data, status, endpoint) for data in events(response))
-            yield from chunks if is_chat else responses.chunks(chunks, body, model)
-            return
-        needs = "choices" if is_chat else "output"
-        reply = failures.checked(response.read(), status, endpoint, needs)
-        reply = reply if is_chat else responses.response_to_chat(reply, body, model)
-    except failures.MalformedCall as malformed:
-        reply, start = malformed.as_response(body), MAX_CALLS  # after any that were streamed
-    yield as_chunk(reply, start) if body.get("stream") else reply  # some servers can't stream

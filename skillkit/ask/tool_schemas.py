@@ -9,10 +9,9 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from pydantic_core import to_jsonable_python
-
-from skillkit.define.schema import TYPES, flatten, inline_refs, map_children, types_of
+from skillkit.define.schema import TYPES, flatten, inline_refs, map_children, subschemas, types_of
 from skillkit.providers import Provider
+from skillkit.read.http_reply import encode
 from skillkit.read.reply import objects, without
 from skillkit.record import Json
 
@@ -49,20 +48,22 @@ def _function(function: Json, provider: Provider, strict: bool) -> Json:
         return function
     if not strict and provider.schemas == "full" and NOT_AT_ROOT.isdisjoint(schema):
         return function
-    text = json.dumps(schema, default=to_jsonable_python)
-    fields = _rewritten(text, provider.schemas, strict and provider.takes_strict)
+    fields = _rewritten(encode(schema), provider.schemas, strict and provider.takes_strict)
     return (without(function, "strict") if strict else function) | fields
 
 
 @lru_cache(maxsize=2048)  # each round sends the same schemas again
-def _rewritten(text: str, dialect: str, strict: bool) -> Json:
+def _rewritten(text: bytes, dialect: str, strict: bool) -> Json:
     schema = json.loads(text)
     if not NOT_AT_ROOT.isdisjoint(schema):
         schema = _one_object(inline_refs(schema))
     if dialect == "simple":
         schema = _simple(inline_refs(schema))
     if dialect != "full":
-        schema = _with_items(schema if "properties" in schema else ANY_OBJECT | schema)
+        schema = schema if "properties" in schema else ANY_OBJECT | schema
+        for _, part in subschemas(schema):
+            if "array" in types_of(part):
+                part.setdefault("items", {})
     if strict:
         with suppress(OpenEnded):  # then the server does not enforce it, but skillkit still does
             closed = {"additionalProperties": "properties" not in schema} | schema
@@ -113,15 +114,6 @@ def _simple(schema: Any) -> Any:
     if "anyOf" in schema and "type" in schema:  # Kimi wants the type in each alternative
         shared = {"type": schema.pop("type")}
         schema["anyOf"] = [shared | each for each in schema["anyOf"] if isinstance(each, dict)]
-    return schema
-
-
-def _with_items(schema: Any) -> Any:
-    if not isinstance(schema, dict):
-        return schema
-    schema = map_children(schema, lambda child, _: _with_items(child))
-    if "array" in types_of(schema):
-        schema.setdefault("items", {})
     return schema
 
 

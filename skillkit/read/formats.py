@@ -33,7 +33,8 @@ OPENERS = {
     "dsml": rf"<{PREFIX}(?:(?:function_|tool_)?calls>|invoke name=)",  # and other <invoke> tags
     "minimax": rf"{MINIMAX_MARK}<(?:tool_call>|invoke name=)",
     "kimi": r"<\|tool_calls?(?:_section)?_begin\|>|<\|open\|>(?:tools<\|sep\|>|call tool=)",
-    "gemma": r"<\|tool_call>|<start_function_call>|```tool_(?:code|call)\b",
+    "gemma": r"<\|tool_call>|<start_function_call>",
+    "code-block": r"```(?:tool_(?:code|calls?|use)|tool|function_call)(?![\w-])",
     "pythonic": r"<\|tool_call(?:_start)?\|>",  # and Granite
     "phi": r"<\|tool_calls\|>|\bfunctools ?(?=\[\s{0,20}\{)",
     "cohere": r"<\|START_ACTION\|>",
@@ -59,20 +60,26 @@ CLOSER = any_of(
 UNMARKED = (
     r"""(?:\[\s{0,20})?[{｛]\s{0,20}(?:["'“]|name\b)"""
     r"|(?:^|(?<=>))\[?(?:call:)?(?P<name>[A-Za-z_][A-Za-z0-9_.-]{0,80}+)"
-    r"(?:\(|\n?\{|\[ARGS\]|\n?<arg_key|<tool_sep|:\d{1,3}(?:<\|tool|\{))"
+    r"(?=\(|\n?\{|\[ARGS\]|\n?<arg_key|<tool_sep|:\d{1,3}(?:<\|tool|\{))"
 )
-# Any other tag. It may open a call in a format that is not listed here.
+# A code block that may hold a call. One in a programming language holds only code.
+FENCE = r"```(?i:json|xml|html|text|plaintext)?(?!\w)"
+LABELS = ["Action:", "**Action", "Tool call:", "Tool Call:", "Function call:", "调用工具"]
+# Any other tag, or a label before a name and its arguments. It may open a call in a format
+# that is not listed here.
 OTHER_TAG = (
     r"<(?:[|｜] ?)?[A-Za-z][^<>\n]{0,200}+>"
     r"|\[(?i:(?:\w{1,10}[ _])?(?:tool|function)[\w ]{0,12}+)(?::|\](?!\())"
     r"|(?:\[\[|[⟦✿])(?i:call|tool|function)\w{0,12}+"
+    rf"|^(?:{'|'.join(map(re.escape, LABELS))})[:：* ]{{0,5}}+"
+    rf"(?={NAME}(?:[(\[]|\n[^\n]{{0,30}}\{{))"
 )
 # <book ...> or <run name="book">, but not a form's field.
 NAMING_TAG = re.compile(
     rf"""<(?!(?:input|select|textarea|button|form|meta) )([\w:-]+)"""
     rf"""(?: (?:name|tool)=["']?({NAME}))?"""
 )
-CALL_WORD = re.compile(r"(?<![a-z])(?:tool|function|func|invoke|call|action|skill)", re.I)
+CALL_WORD = re.compile(r"(?<![a-z])(?:tool|function|func|invoke|call|action|skill|调用)", re.I)
 RESULT_WORD = re.compile(r"response|result|output", re.I)
 # A name, and all that the families put between it and the arguments.
 HEAD = re.compile(
@@ -103,12 +110,15 @@ ARGUMENT_TAGS = {
         r"<\|close\|>argument<\|sep\|>",
     ),
 }
+ARGUMENT_TAG = re.compile(rf"<{PREFIX}(?:parameter[= ]|arg_key)")
 # An argument whose tag is its own key, as MiniMax M3 writes it.
 ELEMENT = re.compile(rf"(?P<mark>{MINIMAX_MARK}|)<(?P<key>{NAME})>")
 # The keys of a call that is one JSON object.
-NAME_KEYS = ("name", "function_name", "tool_name", "tool", "function", "action")
-ARGUMENT_KEYS = ("arguments", "parameters", "args", "params", "input", "action_input", "tool_input")
-WRAPPER_KEYS = ("function", "function_call", "tool_call", "tool_calls")
+TOOL_KEYS = ("function_name", "tool_name", "toolName", "tool", "recipient_name")
+NAME_KEYS = ("name", *TOOL_KEYS, "function", "action")
+INPUT_KEYS = ("input", "action_input", "tool_input")
+ARGUMENT_KEYS = ("arguments", "parameters", "args", "params", "kwargs", "tool_args", *INPUT_KEYS)
+WRAPPER_KEYS = ("function", "function_call", "functionCall", "tool_call", "tool_calls", "tool_uses")
 IDLE_KEYS = ("id", "call_id", "tool_call_id", "type", "index", "thought", "reason", "reasoning")
 
 THINK = any_of(
@@ -132,7 +142,7 @@ FRAME = (
     r"|<\|START_ACTION\|>\s?\[\]\s?<\|END_ACTION\|>"
 )
 # How the marks begin that start in mid-line with no bracket. A stream is held back at these.
-BARE_MARKS = [MINIMAX, "functools[", "functools [", "Action:", "assistant to=", "assistantfinal"]
+BARE_MARKS = [MINIMAX, "functools[", "functools [", *LABELS, "assistant to=", "assistantfinal"]
 BARE_MARKS += ["assistantcommentary", "assistantanalysis", "commentary to=", "analysis to="]
 # Every mark begins at such a place. Testing for it first makes a search much faster.
 MARK_START = r"(?=[<\[\]{｛◁⟦✿`~]|^|(?<=>)|functools|assistant|commentary|analysis)"

@@ -1,8 +1,12 @@
-"""Take a server's HTTP response apart, and tell a reply from an error that came with status 200."""
+"""HTTP bodies: encode a request, split a stream, and notice an error that came with status 200."""
 
+import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+import pydantic_core
+
+from skillkit.errors import DefinitionError
 from skillkit.read.reply import first, objects
 from skillkit.record import Json
 
@@ -12,6 +16,17 @@ if TYPE_CHECKING:
 MAX_REPLY_BYTES = 32 * 2**20
 FAILED = ("error", "failed", "response.failed")
 LAST_EVENTS = ("response.completed", "response.incomplete")  # of a stream of the Responses API
+
+
+def encode(body: Json) -> bytes:
+    """Ready-made JSON costs far less than having the SDK walk through every schema."""
+    try:
+        return pydantic_core.to_json(body, inf_nan_mode="null")
+    except pydantic_core.PydanticSerializationError:
+        try:  # half of a surrogate pair, as in a file's name, can't be sent as UTF-8
+            return json.dumps(body, ensure_ascii=False).encode(errors="replace")
+        except (TypeError, ValueError) as error:
+            raise DefinitionError(f"The request is not JSON: {error}.") from None
 
 
 def is_stream(response: "httpx2.Response") -> bool:
@@ -41,9 +56,8 @@ def is_reply(data: Any, whole: bool) -> bool:
 
 
 def _reports_failure(data: Json) -> bool:
-    if data.get("error") or first(data.get("base_resp")).get(
-        "status_code"
-    ):  # the last is MiniMax's
+    minimax_code = first(data.get("base_resp")).get("status_code")
+    if data.get("error") or minimax_code:
         return True
     if any(data.get(key) in FAILED for key in ("object", "type", "status")):
         return True

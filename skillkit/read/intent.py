@@ -1,12 +1,13 @@
 """Tell a call that the model is making from one that it only shows.
 
-The layout decides where it can: a call in quotation marks or inside a sentence is being talked
-about. Words such as "for example" are weaker evidence, so for a tagged call they only raise a
-doubt. A doubted call is refused, and the model can send it again.
+A tagged call stays in the answer only if its layout says so: it is in quotation marks, it is part
+of a sentence, or it is a code block that is explained. Words such as "for example" are weaker
+evidence, so by themselves they only raise a doubt. A doubted call is refused, and the model can
+send it again.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from skillkit.read.formats import OPENER
@@ -79,36 +80,60 @@ class Passage:
             self.starts_mid_sentence or (bool(gap) and self.after[0].islower())
         )
 
+    @property
+    def is_part_of_the_grammar(self) -> bool:
+        """A word leads to it, and its sentence goes on, as in "I saw ... in the log"."""
+        goes_on = self.after[:1].islower() or self.after.startswith(tuple(",.;)，。；）"))
+        return self.line_before[-1:].isalnum() and goes_on
 
-def intent_of(before: str, written: str, after: str, tagged: bool) -> Intent:
-    """Judge the `written` calls, which are `tagged` if a known marker opened them."""
-    passage = Passage(before, written, "" if WAITING.match(after) else after)
-    if before.endswith(("`", '"', "“")):
-        return "shown"  # a quotation, even if the reply ends before it does
-    if not tagged and ENDS_IN_TAG.search(before):
+    @property
+    def is_quoted(self) -> bool:
+        """A quotation has just opened. The reply may end before it closes."""
+        line = self.before.rpartition("\n")[2].replace("```", "")
+        is_open = line.endswith(("`", '"')) and line.count(line[-1]) % 2 == 1
+        return is_open or line.endswith(("“", "<code>"))
+
+    @property
+    def is_code_block(self) -> bool:
+        is_fenced = self.written.startswith("```") and not OPENER.match(self.written)
+        return is_fenced or self.before.endswith("\n\n    ")
+
+    @property
+    def is_presented(self) -> bool:
+        """The words around it call it an example, or something like one."""
+        words = f"{self.lead_in}\n{self.after}"
+        return bool(SAMPLE.search(words) or HINT.search(words))
+
+
+def intent_of(passage: Passage, tagged: bool, could_run: bool) -> Intent:
+    """Calls are `tagged` if a marker opened them, and `could_run` if one is a whole, real call."""
+    if WAITING.match(passage.after):
+        passage = replace(passage, after="")
+    if passage.is_quoted:
+        return "shown"
+    if not tagged and ENDS_IN_TAG.search(passage.before):
         return "doubted"  # a marker that we don't know
-    tagged = tagged or written.rstrip().endswith(">")  # a closer alone will do
-    intent = _of_tagged(passage) if tagged else _of_untagged(passage)
-    is_announced = ANNOUNCED.search(passage.lead_in) and not SAMPLE.search(passage.lead_in + after)
+    tagged = tagged or passage.written.rstrip().endswith(">")  # a closer alone will do
+    intent = _of_tagged(passage, could_run) if tagged else _of_untagged(passage)
+    lead_in = passage.lead_in
+    is_announced = ANNOUNCED.search(lead_in) and not SAMPLE.search(lead_in + passage.after)
     return "doubted" if intent == "shown" and is_announced else intent
 
 
-def _of_tagged(passage: Passage) -> Intent:
+def _of_tagged(passage: Passage, could_run: bool) -> Intent:
     lead_in = passage.lead_in
     if passage.is_inside_a_sentence:
-        return "shown" if passage.starts_mid_sentence else "example"
-    if passage.written.startswith("```") and not OPENER.match(passage.written):
-        return "shown" if lead_in or passage.after else "meant"  # a code block, unless it is all
+        is_explained = passage.is_part_of_the_grammar or passage.is_presented or not could_run
+        return "shown" if passage.starts_mid_sentence and is_explained else "example"
+    if passage.is_code_block and (lead_in or passage.after):
+        is_explained = (lead_in and passage.after) or passage.is_presented or not could_run
+        return "shown" if is_explained else "example"
     if lead_in.endswith(FULL_STOPS):
-        lead_in = re.split(r"[.!?] |[。！？](?=.)", lead_in)[-1]
+        lead_in = re.split(r"[.!?] |[。！？](?=.)", lead_in)[-1]  # its last sentence
     elif (HINT.search(lead_in) or HEDGE.search(lead_in)) and not ANNOUNCED.search(lead_in):
         return "example" if SAMPLE.search(lead_in) or HINT.search(lead_in) else "doubted"
-    is_listed = LIST_ITEM.match(passage.line_before)
-    return (
-        "example"
-        if is_listed or SAMPLE.search(lead_in) or DISOWNED.match(passage.after)
-        else "meant"
-    )
+    is_example = SAMPLE.search(lead_in) or DISOWNED.match(passage.after)
+    return "example" if is_example or LIST_ITEM.match(passage.line_before) else "meant"
 
 
 def _of_untagged(passage: Passage) -> Intent:

@@ -28,9 +28,8 @@ ECHO_FIELDS = (
 )
 # One argument's closing tag and the next one's opening tag, left by a server's failed parser.
 RUN_TOGETHER = re.compile(r"</(?:arg_value|parameter)>(?:\\n|\s)*+<(?:arg_key>|parameter[= ])")
-MARKUP = re.compile(
-    r"[<\[{(｛◁]|assistantfinal|Action Input:"
-)  # a text with none of these is plain words
+# A text with none of these is plain words.
+MARKUP = re.compile(r"[<\[{(｛◁]|assistantfinal|Action Input:")
 
 
 @dataclass

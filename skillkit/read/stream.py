@@ -27,7 +27,7 @@ from skillkit.record import Json
 BARE_MARK = "|".join(map(re.escape, formats.BARE_MARKS))
 SUSPECT = re.compile(
     rf"{formats.MARK_START}(?:{THINK.pattern}|{THINK_END.pattern}|{FRAME}|<answer>|^analysis[^ ]|"
-    rf"(?P<call>(?:```(?:json|xml)?\s{{0,20}})?(?:{OPENER.pattern}|{CLOSER.pattern}|{UNMARKED}"
+    rf"(?P<call>(?:{formats.FENCE}\s{{0,20}})?(?:{OPENER.pattern}|{CLOSER.pattern}|{UNMARKED}"
     rf"|{BARE_MARK}|(?P<tag>{formats.OTHER_TAG}))))",
     re.M,
 )
@@ -140,9 +140,8 @@ def join_blocks(sent: list[Json]) -> list[Json]:
         blocks.setdefault(key, []).append(piece)
     joined = []
     for pieces in blocks.values():
-        block = pieces[0] | {
-            key: value for piece in pieces for key, value in piece.items() if value
-        }
+        filled = {key: value for piece in pieces for key, value in piece.items() if value}
+        block = pieces[0] | filled
         for name in block.keys() & {"text", "summary", "thinking"}:
             block[name] = "".join(string(piece.get(name)) for piece in pieces)
         joined.append(block)
@@ -163,9 +162,8 @@ class PartialCall:
 def join_calls(fragments: list[Json], names: Collection[str], finished: bool) -> list[Json]:
     """The `tool_calls` that a response would have had, had it not been streamed."""
     calls: list[PartialCall] = []
-    known: dict[
-        tuple[str, str], PartialCall
-    ] = {}  # by (index, id); with either missing, the latest
+    # By (index, id). A fragment that lacks one of the two belongs to the latest call that fits.
+    known: dict[tuple[str, str], PartialCall] = {}
     for fragment in fragments:
         function = first(fragment.get("function"))
         index, id_ = str(fragment.get("index")), string(fragment.get("id"))

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from skillkit.read import formats
 from skillkit.read.calls import MAX_CALLS, refuse
 from skillkit.read.formats import CLOSER, FRAME, OPENER, THINK, THINK_END, UNMARKED, family_of
-from skillkit.read.intent import Intent, intent_of
+from skillkit.read.intent import Intent, Passage, intent_of
 from skillkit.read.values import Cursor
 from skillkit.read.written import read_call
 from skillkit.record import Call
@@ -15,12 +15,13 @@ LANDMARK = re.compile(
     rf"{formats.MARK_START}"
     rf"(?:(?P<think>{THINK.pattern})|(?P<frame>{FRAME})|(?P<think_end>{THINK_END.pattern})"
     rf"|(?P<call>{OPENER.pattern}|{UNMARKED})|(?P<closer>{CLOSER.pattern})|(?P<fence>```++|~~~++)"
-    r"|(?P<quote>``[^\n]{1,2000}?``|`[^`\n]++`|^ {0,3}>.*|(?<=\n\n)(?: {4}.*\n?)++)"
+    r"|(?P<quote>``[^\n]{1,2000}?``|`[^`\n]++`|^ {0,3}>.*"
+    rf"|(?<=\n\n)(?! {{4}}(?:{OPENER.pattern}))(?: {{4}}.*\n?)++)"  # an indented code block
     rf"|(?P<tag>{formats.OTHER_TAG}))",
     re.M,
 )
 # What may stand between calls. A list of calls is read as calls with punctuation around them.
-PUNCTUATION = re.compile(r"\s+|```(?:json|xml)?(?!\w)|[\[\]},，;]")
+PUNCTUATION = re.compile(rf"\s+|{formats.FENCE}|[\[\]}},，;]")
 # A few words that join two calls. Anything else between them may be an invented result.
 LINK = re.compile(
     r"(?:(?:and|then|also|next|now|let me|I'll|I will|I also)\b(?! that|[(\[])"
@@ -36,7 +37,7 @@ WORD = re.compile(r"[\w-]+")
 HAS_ARGUMENTS = re.compile(r"""[^\n]{0,80}?\s{0,20}(?:[{｛]|\w=["']|\w\(\w{1,40}=)""")
 DOUBTED = (
     "The call was not run, because it may be only an example. To make it, send it again with no "
-    "words around it. To show it, put it in backticks."
+    "words around it. To show it, put it in a code block, and explain it before and after."
 )
 UNKNOWN_FORMAT = "its format is unknown. Use the format that you were given for calls"
 
@@ -130,7 +131,9 @@ class TextReader:
         if not calls:
             return [], "shown"
         before, after = text[max(self._done, start - NEARBY) : start], text[end : end + NEARBY]
-        return calls, intent_of(before, text[start:end], after, calls[0].source != "unmarked")
+        could_run = any(call.name in self.names and not call.error for call in calls)
+        passage = Passage(before, text[start:end], after)
+        return calls, intent_of(passage, calls[0].source != "unmarked", could_run)
 
     def _skip_code_block(self, start: int, fence: str) -> None:
         text, cursor = self.text, self.cursor
@@ -142,31 +145,38 @@ class TextReader:
 def unknown_call(mark: re.Match[str], names: Collection[str]) -> tuple[list[Call], int]:
     """A refused call, if this tag seems to open one in a format that we can't read; and its end."""
     text, tag = mark.string, mark["tag"]
-    if not may_open_call(tag, names):
-        return [], mark.end()
     rest = text[mark.end() : mark.end() + NEARBY]
-    skills = skills_in(f"{tag} {rest}", names)
-    has_arguments = HAS_ARGUMENTS.match(rest) or HAS_ARGUMENTS.match(tag)
-    opening = " ".join([tag, *WORD.findall(rest)[:1]])
-    name_comes_first = skills_in(opening, names) and tag[1:-1] not in names  # not just "<book>"
-    is_markup = has_arguments or name_comes_first or rest.lstrip().startswith("<")
-    if not (is_markup if skills else has_arguments and re.search("(?i)call|invoke|use", tag)):
+    if not looks_like_a_call(tag, rest, names):
         return [], mark.end()
     # Its end is a guess: the last bracket of the paragraph.
     paragraph = text[mark.start() : mark.start() + 20 * NEARBY].partition("\n\n")[0]
     raw = paragraph[: max(len(tag), *(paragraph.rfind(bracket) + 1 for bracket in ">]})"))]
     raw = paragraph[: len(paragraph) - len(paragraph[len(raw) :].lstrip())]
-    call = Call(skills[0] if skills else "unknown", source="unknown", raw=raw)
+    name, *_ = skills_in(f"{tag} {rest}", names) or ["unknown"]
+    call = Call(name, source="unknown", raw=raw)
     return [refuse(call, UNKNOWN_FORMAT)], mark.start() + len(raw)
+
+
+def looks_like_a_call(tag: str, rest: str, names: Collection[str]) -> bool:
+    if not may_open_call(tag, names):
+        return False
+    if formats.ARGUMENT_TAG.match(tag):  # a server's parser may have eaten the start of the call
+        return bool(CLOSER.search(rest))
+    has_arguments = HAS_ARGUMENTS.match(rest) or HAS_ARGUMENTS.match(tag)
+    if not skills_in(f"{tag} {rest}", names):
+        return bool(has_arguments and re.search("(?i)call|invoke|use", tag))
+    opening = " ".join([tag, *WORD.findall(rest)[:1]])
+    name_comes_first = skills_in(opening, names) and tag[1:-1] not in names  # not just "<book>"
+    return bool(has_arguments or name_comes_first or rest.lstrip().startswith("<"))
 
 
 def may_open_call(tag: str, names: Collection[str]) -> bool:
     """Whether a tag is a control token, speaks of calls or names a skill. Plain HTML is not."""
-    if (named := formats.NAMING_TAG.match(tag)) and any(word in names for word in named.groups()):
+    named = formats.NAMING_TAG.match(tag)
+    if formats.ARGUMENT_TAG.match(tag) or (named and any(w in names for w in named.groups())):
         return True
-    is_about_calls = tag[1] in "|｜" or formats.CALL_WORD.search(
-        tag.split(" ")[0] if tag[0] == "<" else tag
-    )
+    words = tag.split(" ")[0] if tag[0] == "<" else tag  # without its attributes
+    is_about_calls = tag[1] in "|｜" or formats.CALL_WORD.search(words)
     return bool(is_about_calls) and not formats.RESULT_WORD.search(tag)
 
 

@@ -23,7 +23,8 @@ NO_MERE_DATA = re.compile(
 )
 # The start of a call in JSON, which gives its name even when the rest can't be read.
 NAMED = re.compile(
-    rf"""\{{\s*["'“]?(?:{"|".join(NAME_KEYS)})["'”]?\s*[:：]\s*["'“](?P<name>{formats.NAME})["'”]"""
+    rf"""\{{\s*["'“]?(?P<key>{"|".join(NAME_KEYS)})["'”]?\s*[:：]\s*"""
+    rf"""["'“](?P<name>{formats.NAME})["'”]"""
     rf"""(?P<arguments>\s*[,，]\s*["'“]?(?:{"|".join(ARGUMENT_KEYS)}))?"""
 )
 
@@ -50,8 +51,8 @@ def read_call(cursor: Cursor, names: Collection[str], family: str | None) -> lis
             raise Unreadable("an argument stands outside its braces")
     except Unreadable as reason:
         call = Call(bare_name(name, names), source=source, raw=text[start : cursor.at])
-        begun = named["arguments"] if named else text.endswith("[", 0, start)
-        is_call = family or (call.name in names and (begun or isinstance(reason, CutOff)))
+        begun = isinstance(reason, CutOff) or begins_like_a_call(named, text, start)
+        is_call = family or (call.name in names and begun)
         return [refuse(call, str(reason))] if is_call else []
 
     calls = [make_call(name, arguments, names, source) for name, arguments in found]
@@ -61,6 +62,13 @@ def read_call(cursor: Cursor, names: Collection[str], family: str | None) -> lis
         calls[0].raw = text[start : cursor.at]
     says_so = family or NO_MERE_DATA.match(text, start)
     return calls if says_so or any(call.name in names for call in calls) else []
+
+
+def begins_like_a_call(named: re.Match[str] | None, text: str, start: int) -> bool:
+    """`{"tool": "book"`, `{"name": "book", "arguments"` and `[book(` are not how data begins."""
+    if named:
+        return bool(named["arguments"]) or named["key"] in formats.TOOL_KEYS
+    return text.endswith("[", 0, start)
 
 
 def calls_in_json(value: Any, family: str | None) -> Iterator[tuple[str, Any]]:
@@ -122,12 +130,9 @@ def read_elements(cursor: Cursor, depth: int = 0) -> list[tuple[str, Any]]:
     pairs: list[tuple[str, Any]] = []
     while cursor.peek() and (tag := cursor.take(formats.ELEMENT)):
         closing, start = f"{tag['mark']}</{tag['key']}>", cursor.at
+        inner = formats.ELEMENT.match(cursor.text, cursor.at) if cursor.peek() else None
         value: Any
-        if (
-            cursor.peek()
-            and (inner := formats.ELEMENT.match(cursor.text, cursor.at))
-            and inner["mark"] == tag["mark"]
-        ):
+        if inner and inner["mark"] == tag["mark"]:
             parts = read_elements(cursor, depth + 1)
             is_list = all(key == "item" for key, _ in parts)
             value = [part for _, part in parts] if is_list else unique(parts)
