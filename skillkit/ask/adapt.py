@@ -21,6 +21,7 @@ MESSAGE_FIELDS = ("role", "content", "name", "tool_calls", "tool_call_id", "func
 CALL_FIELDS = ("id", "type", "function")
 # The chat templates of these models refuse two turns in a row that are not the assistant's.
 ALTERNATING_MODELS = re.compile(r"(mis|mix|minis|magis|devs|codes|pix)tral|gemma", re.I)
+NEEDS_A_TURN_BETWEEN = {("user", "user"), ("tool", "user"), ("tool", "system")}
 
 
 def apply_rules(request: Json, provider: Provider) -> Json:
@@ -133,7 +134,7 @@ def _alternating(messages: list[Json]) -> list[Json]:
         if all(m["role"] == "user" and isinstance(m["content"], str) for m in (last, message)):
             turns[-1] = last | {"content": f"{last['content']}\n\n{message['content']}"}
             continue
-        if last["role"] in ("user", "tool") and message["role"] not in ("tool", "assistant"):
+        if (last["role"], message["role"]) in NEEDS_A_TURN_BETWEEN:
             turns.append({"role": "assistant", "content": prompts.INTERRUPTED})
         turns.append(message)
     return turns

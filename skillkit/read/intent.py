@@ -126,7 +126,7 @@ def _of_tagged(passage: Passage, could_run: bool) -> Intent:
         is_explained = passage.is_part_of_the_grammar or passage.is_presented or not could_run
         return "shown" if passage.starts_mid_sentence and is_explained else "example"
     if passage.is_code_block and (lead_in or passage.after):
-        is_explained = (lead_in and passage.after) or passage.is_presented or not could_run
+        is_explained = bool(lead_in and passage.after) or passage.is_presented or not could_run
         return "shown" if is_explained else "example"
     if lead_in.endswith(FULL_STOPS):
         lead_in = re.split(r"[.!?] |[。！？](?=.)", lead_in)[-1]  # its last sentence
