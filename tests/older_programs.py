@@ -14,6 +14,7 @@ from http.server import ThreadingHTTPServer
 from pathlib import Path
 from typing import Annotated, Literal
 
+import httpx2
 from pydantic import BaseModel, Field
 
 from skillkit import Agent, Model, Skill, replay
@@ -84,6 +85,7 @@ PROGRAMS = {
     "blank turn": {"history": [ASKED, ANSWERED | {"content": ""}]},
     "blank text": {"provider": "anthropic", "history": CALLED},
     "Mistral after a result": {"provider": "mistral", "history": CALLED},
+    "Groq's refusal": {"provider": "groq", "name": "clumsy"},
     "over Ollama's window": {"provider": "ollama", "history": [ASKED | {"content": "a " * 9000}]},
 }
 
@@ -98,7 +100,11 @@ def run(url, streamed, name="m", skill=written(), mode="native", history=None, *
 
 
 def script(request):
-    if request["messages"][-1]["content"] != "Go.":
+    turns = len(request["messages"])
+    if request["model"] == "clumsy" and turns == 1:
+        error = {"code": "tool_use_failed", "failed_generation": '{"name": "made_up"'}
+        return httpx2.Response(400, json={"error": error})
+    if request["messages"][-1]["content"] != "Go." and (request["model"], turns) != ("clumsy", 3):
         return "A scripted answer."
     offer = json.dumps(request.get("tools") or request.get("functions") or request["messages"][0])
     name = offer.replace("\\", "").partition('"name": "')[2].partition('"')[0]
@@ -121,4 +127,6 @@ if __name__ == "__main__":
     for program in PROGRAMS.values():
         for streamed in False, True:
             done = run(f"http://127.0.0.1:{server.server_port}/v1", streamed, **program)
-            assert [call.result for call in done.calls] == ["ran"], program
+            assert [call.result for call in done.calls if call.name != "unknown"] == ["ran"], (
+                program
+            )

@@ -78,7 +78,8 @@ class MalformedCall(ModelError):
         written = str(self.error.get("failed_generation"))
         offered = {tool.get("function", tool).get("name") for tool in request.get("tools", ())}
         names = [word for word in re.findall(r"[\w-]+", written) if word in offered]
-        names += re.findall(r'"name":\s*"([\w-]+)"', written)
+        if not offered:  # as in the last round
+            names = re.findall(r'"name":\s*"([\w-]+)"', written)
         arguments = "(the server refused this call as malformed)"
         function = {"name": names[0] if names else "unknown", "arguments": arguments}
         message = {"role": "assistant", "tool_calls": [{"type": "function", "function": function}]}
