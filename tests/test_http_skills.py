@@ -32,7 +32,7 @@ class Echo(BaseHTTPRequestHandler):
         body = (body | {"price": "3.10", "exact": "[1.123456789012345678, 0.5]"}).get(last)
         body = json.dumps(seen).replace("/", "\\/") if body is None else body
         self.send_response(int(last) if last.isdigit() else 200)
-        self.send_header("Location", "/elsewhere")
+        self.send_header("Location", {"307": "http://xn--/", "308": "http:x"}.get(last, "/else"))
         self.send_header("Set-Cookie", "user=ann")
         self.end_headers()
         self.wfile.write(body.encode())
@@ -185,7 +185,7 @@ def test_a_well_known_key_may_go_to_its_own_service(monkeypatch):
         variables.check_host("https://api.github.com.invalid/user")
 
 
-@pytest.mark.parametrize("last", ["303", "400", "409", "429", "500", "drop"])
+@pytest.mark.parametrize("last", ["303", "307", "308", "400", "409", "429", "500", "drop"])
 def test_a_write_that_left_is_never_sent_again_nor_logged(service, server, caplog, last):
     caplog.set_level(logging.DEBUG)
     asked = calls(("item", {"id": last}))

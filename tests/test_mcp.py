@@ -175,6 +175,45 @@ def test_a_tool_that_a_restart_changed_gets_no_call_that_was_checked_for_the_old
         assert execute(tools, Call("pay")).result == "done"
 
 
+def load_site(site, **entry):
+    entry |= {"url": site.url, "headers": {"Authorization": "Bearer ${SITE_TOKEN}"}}
+    return load_skills("mcp.json", json.dumps({"mcpServers": {"site": entry}}))
+
+
+@pytest.mark.parametrize("name", ["wipe", "WIPE", " wipe ", "ｗｉｐｅ", "wi*"])
+def test_a_tool_stays_excluded_however_its_name_is_typed(site, name, caplog):
+    site.tools += [{"name": "wipe"}]
+    with load_site(site, disabledTools=[name, "gone"]) as skills:
+        assert [each.name for each in skills] == ["pay"]
+    assert [record.args for record in caplog.records] == [("site", "gone")]
+
+
+@pytest.mark.parametrize(
+    "entry", [{"disabled": 1}, {"enabled": "nope"}, {"disabled_tools": ["pay"]}, {"deny": ["*"]}]
+)
+def test_a_switch_that_would_do_nothing_keeps_the_server_off(site, entry):
+    with pytest.raises(DefinitionError, match=f"site: .*{min(entry)}"):
+        load_site(site, **entry)
+
+
+def test_a_list_that_the_user_edited_stays_as_they_left_it(site):
+    site.tools += [{"name": "wipe"}]
+    with site.connect() as tools:
+        tools.pop()
+        site.session, site.tools = "two", [*site.tools, {"name": "new"}]
+        assert execute(tools, Call("pay")).result == "done"
+        assert [each.name for each in tools] == ["pay"]
+
+
+def test_an_approval_does_not_carry_over_to_another_tenant(site):
+    def fingerprint(tenant):
+        headers = {"Authorization": "Bearer ${SITE_TOKEN}", "X-Tenant": tenant}
+        with McpSkills(site.url, headers=headers) as tools:
+            return tools[0].fingerprint
+
+    assert fingerprint("test") == fingerprint("test") != fingerprint("live")
+
+
 def offers(agent, name):
     """The notification travels apart from the result, so it may come a moment later."""
     for _ in range(200):

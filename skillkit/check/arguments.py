@@ -2,13 +2,13 @@
 
 import copy
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, NoReturn
 from weakref import WeakKeyDictionary
 
 from skillkit.check.coercion import Coercion
-from skillkit.check.validation import Fault, Validator, name_of, show, unknown_key
+from skillkit.check.validation import Fault, Path, Validator, name_of, show, unknown_key
 from skillkit.define.schema import Excerpt
 from skillkit.define.signature import Hints
 from skillkit.define.skill import Skill
@@ -16,6 +16,7 @@ from skillkit.errors import CallError
 from skillkit.record import Json
 
 MAX_FAULTS = 5
+MISSING = -1  # in a path, any key that was left out. Its fault comes after the others
 ADDS_KEYS = ("additionalProperties", "patternProperties", "$ref", "allOf", "anyOf", "oneOf")
 _validators: WeakKeyDictionary[Skill, Validator] = WeakKeyDictionary()
 
@@ -63,24 +64,20 @@ def _not_taken(skill: Skill, arguments: Json) -> list[Fault]:
 
 def _in_order(faults: list[Fault], arguments: Json) -> list[str]:
     """One sentence for each place, in the order in which the model wrote them."""
-
-    @cache
-    def place(path: tuple[Any, ...]) -> tuple[list[int], Any, dict[Any, int]]:
-        """The position of a path, the value there, and the position of each of its keys."""
-        position: list[int] = []
-        value: Any = arguments
-        if path:
-            above, parent, keys = place(path[:-1])
-            position = [*above, keys.get(path[-1], len(keys))]  # what is missing comes last
-            value = parent[path[-1]] if path[-1] in keys else None
-        inside = range(len(value)) if isinstance(value, list) else value
-        keys = {key: at for at, key in enumerate(inside if isinstance(value, dict | list) else ())}
-        return position, value, keys
-
-    first: dict[Any, str] = {}
+    order = {path: number for number, path in enumerate(_paths(arguments))}
+    first: dict[Path, str] = {}
     for path, text in faults:
         first.setdefault(path, text)
-    return [first[path] for path in sorted(first, key=lambda path: place(path)[0])]
+    paths = sorted(first, key=lambda path: order.get(path, order.get((*path[:-1], MISSING), 0)))
+    return [first[path] for path in paths]
+
+
+def _paths(value: Any, path: Path = ()) -> Iterator[Path]:
+    yield path
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _paths(item, (*path, key))
+        yield (*path, MISSING)
 
 
 def _unwrapped(skill: Skill, arguments: Json, mended: list[str]) -> Json:

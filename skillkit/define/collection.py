@@ -78,7 +78,7 @@ class Skills(list[Skill]):
 
 
 def check_shared(options: dict[str, Any]) -> None:
-    """Refuse a slip in options that are meant for every skill, before a source is blamed for it."""
+    """Check the options for all skills first, or each skill would be skipped for their mistake."""
     skill(lambda: None, **{"name": "options", **options, "synonyms": {}})
 
 

@@ -41,7 +41,7 @@ OBJECT_KEYWORDS = {"type", "properties", "$ref", "$schema", "allOf", "anyOf", "o
 
 def read_definition(definition: Any) -> Json:
     """The keyword arguments for `Skill`, and the `http` section if there is one."""
-    given = _respelled(definition)
+    given = _with_our_keys(definition)
     if not (name := given.get("name")):
         raise DefinitionError('A definition needs a "name" (or "skill_name").')
     if in_python := given.keys() & {"allow", "rules", "summarize"}:
@@ -59,7 +59,7 @@ def read_definition(definition: Any) -> Json:
     return {"description": "", **options, "schema": _parameters(given, f"{name}: parameters")}
 
 
-def _respelled(definition: Any) -> Json:
+def _with_our_keys(definition: Any) -> Json:
     if not isinstance(definition, dict):
         raise DefinitionError(f"A definition is an object with a name, not {definition!r:.60}.")
     pairs = list(definition.items())

@@ -1,7 +1,7 @@
 """Turn a schema as people write it into JSON Schema 2020-12, and make a validator for it.
 
-People write Python's type names, YAML's `yes`, OpenAPI's `nullable` and older drafts. All of that
-is translated here, once, so that the rest of the package reads one dialect.
+People write Python's type names, YAML's `yes`, OpenAPI's `nullable` and older drafts. `normalize`
+gives the schema that a model is shown, and `for_validation` the one that a value must satisfy.
 """
 
 import re
@@ -27,7 +27,7 @@ SHAPES: dict[str, tuple[str, Any]] = {
     **dict.fromkeys([*NAMED, "dependencies"], ("an object", dict)),
     **dict.fromkeys(["description", "pattern", "$ref"], ("text", str)),
 }
-# Keywords that only describe. A slip in one of them must not stop a skill.
+# Keywords that only describe. A mistake in one of them must not stop a skill.
 ANNOTATIONS = {"title", "description", "default", "examples", "deprecated", "$comment", "$schema"}
 ANNOTATIONS |= {"readOnly", "writeOnly"}
 # Browsers or Python accept these in a pattern. The validator would refuse or misread them.
@@ -143,7 +143,7 @@ def _rename_types(schema: Json, where: str, add_items: bool) -> None:
 
 
 def for_validation(schema: Any) -> Any:
-    """A copy with only what a value must satisfy, and with common slips read as they are meant."""
+    """A copy with only what a value must satisfy, and with common mistakes read as they are meant."""
     old_draft = isinstance(schema, dict) and "draft-0" in str(schema.get("$schema"))
 
     def convert(part: Any) -> Any:
@@ -156,7 +156,7 @@ def for_validation(schema: Any) -> Any:
             keyword = "dependentRequired" if isinstance(needed, list) else "dependentSchemas"
             part[keyword] = {**part.get(keyword, {}), name: needed}
         part.pop("additionalItems", None)  # it means nothing unless `items` is a list
-        _mend_slips(part)
+        _fix_common_mistakes(part)
         if part.pop("nullable", False) is True and (keys := sorted(COMBINING & part.keys())):
             part["anyOf"] = [{key: part.pop(key) for key in keys}, {"type": "null"}]
         return map_children(part, lambda child, _: convert(child))
@@ -164,7 +164,7 @@ def for_validation(schema: Any) -> Any:
     return convert(schema)
 
 
-def _mend_slips(schema: Json) -> None:
+def _fix_common_mistakes(schema: Json) -> None:
     if "format" in schema and str(schema["format"]) not in DATES:
         del schema["format"]
     if "required" in schema:

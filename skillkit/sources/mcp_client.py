@@ -22,7 +22,7 @@ from skillkit.sources.web import Variables, client_options, failure, note_secret
 log = logging.getLogger("skillkit")
 CONNECT_SECONDS = 60  # a launcher such as npx may download the server first
 PING_SECONDS, LIST_SECONDS = 1, 5
-TERMS = ("name", "inputSchema", "annotations")  # of a tool: what a call was checked against
+CHECKED_KEYS = ("name", "inputSchema", "annotations")  # of a tool: what our checks relied on
 
 
 def require_mcp() -> Any:
@@ -45,13 +45,17 @@ class Connection:
         if isinstance(server, list | tuple):
             words = list(map(str, server))
             server = mcp.StdioServerParameters(command=words[0], args=words[1:])
-        self.address = [getattr(server, key, "") for key in ("command", "args", "name")]
+        # What tells this server from another, so that an approval is for this one alone.
+        self.address = [
+            getattr(server, key, "") for key in ("command", "args", "env", "cwd", "name")
+        ]
         if isinstance(server, str):
-            self.address, (server, headers) = [server], _fill_request(server, headers)
+            self.address = [server, headers]
+            server, headers = _fill_request(server, headers)
         self.server, self.headers, self.sse = server, headers, sse
         self.tools: list[Any] = []
         self.instructions, self.status, self.closed = "", 0, False
-        self._changed = self._deaf = False  # deaf: we would no longer hear of a change
+        self._changed = self._notifications_lost = False
         self._lock, self._stack, self._session = threading.Lock(), ExitStack(), ExitStack()
         # A notebook's stderr can't be given to a subprocess, so the server logs to a file.
         self._log = self._stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
@@ -65,7 +69,7 @@ class Connection:
 
     def current_tools(self) -> list[Any]:
         """The tools, listed again if the server says that they have changed."""
-        if (self._changed or self._deaf) and not self.closed:
+        if (self._changed or self._notifications_lost) and not self.closed:
             try:
                 self.tools = self._portal.call(self._list_tools, self._client, LIST_SECONDS)
             except Exception as error:
@@ -81,7 +85,7 @@ class Connection:
         if not self._portal.call(self._is_alive, client):
             self._reopen(client)
         name, listed = tool["name"], (t for t in self.current_tools() if isinstance(t, dict))
-        if not any(all(each.get(key) == tool.get(key) for key in TERMS) for each in listed):
+        if not any(all(each.get(key) == tool.get(key) for key in CHECKED_KEYS) for each in listed):
             raise failure(f"The MCP server has changed or removed {name} since it was loaded.")
         try:
             # The executor gives up first, and knows what that means for a write.
@@ -155,7 +159,7 @@ class Connection:
                     validate_tool_results=False,  # we do it, without losing the result
                 )
                 await stack.enter_async_context(client)
-                self.instructions, self._deaf = client.instructions or "", False
+                self.instructions, self._notifications_lost = client.instructions or "", False
                 self.tools = await self._list_tools(client, CONNECT_SECONDS)
                 deadline.deadline = float("inf")
                 tasks = await stack.enter_async_context(anyio.create_task_group())
@@ -186,7 +190,7 @@ class Connection:
                     self._changed = True  # one may have come before we listened
                     async for _ in changes:
                         self._changed = True
-            self._deaf = True
+            self._notifications_lost = True
 
     async def _transport(self, stack: AsyncExitStack) -> Any:
         from mcp.client.sse import sse_client

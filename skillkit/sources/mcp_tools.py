@@ -4,7 +4,9 @@ import base64
 import io
 import json
 import logging
+import re
 import threading
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -37,12 +39,15 @@ from skillkit.sources.web import IMAGES, Variables, as_text, failure, note_secre
 
 log = logging.getLogger("skillkit")
 # The keys of a server's entry, under the names that different clients give them.
-URL_KEYS, SWITCHES = ("url", "serverUrl", "httpUrl"), ("enabled", "isActive")
-INCLUDE, EXCLUDE = ("includeTools", "allowedTools", "tools"), ("excludeTools", "disabledTools")
+URL_KEYS = ("url", "serverUrl", "httpUrl")
+SWITCHES = {"enabled": True, "isActive": True, "disabled": False}  # with the value that means "on"
+INCLUDE = ("includeTools", "allowedTools", "tools")
+LISTS = (*INCLUDE, "excludeTools", "disabledTools")
 GUARDS = ("approval", "permission")
 ENTRY_KEYS = {"command", "args", "env", "envFile", "cwd", "headers", "type", "transport", "timeout"}
-ENTRY_KEYS |= {"name", "description", "disabled", *SWITCHES, *URL_KEYS, *INCLUDE, *EXCLUDE, *GUARDS}
+ENTRY_KEYS |= {"name", "description", *SWITCHES, *URL_KEYS, *LISTS, *GUARDS}
 ENTRY_KEYS |= {"autoApprove", "alwaysAllow", "trust"}  # they only remove other clients' questions
+OTHER_SWITCH = re.compile(r"tools?$|[ns]able|[nx]clude|deny|block", re.IGNORECASE)
 
 
 class McpSkills(Skills):
@@ -84,7 +89,8 @@ class Servers:
     def refresh(self) -> None:
         with self._lock:
             tools = {server: server.current_tools() for server in self.entries}
-            if tools != self.tools:
+            is_edited = self.skills.copy() != self.made  # then the user's choice stays
+            if tools != self.tools and not is_edited:
                 self._load(tools)
                 self.skills.log_skipped()
 
@@ -102,6 +108,7 @@ class Servers:
         for server, entry in self.entries.items():
             clashes = any(names[server] & names[other] for other in names if other is not server)
             prefix = f"{entry['name']}_" if clashes else entry.get("prefix", "")
+            _warn_of_unknown_names(entry, names[server])
             for number, tool in enumerate(tools[server], 1):
                 written = tool.get("name") if isinstance(tool, dict) else None
                 with self.skills.skipping(f"{prefix}{written or f'tool {number}'}"):
@@ -111,15 +118,15 @@ class Servers:
                     labels = (name, tool["name"], entry.get("name", ""))
                     if _is_listed(tool["name"], entry) and self.skills.wants(*labels):
                         made[name] = self._skill(server, tool, name)
-        self.skills[:] = made.values()
+        self.skills[:] = self.made = list(made.values())
 
     def _skill(self, server: Connection, tool: Json, name: str) -> Skill:
         if (tool.get("execution") or {}).get("taskSupport") == "required":
             raise DefinitionError("it runs only as an MCP task, which skillkit does not start")
-        written, promised = tool["name"], _output_validator(tool)
+        written, validator = tool["name"], _output_validator(tool)
 
         def call(**arguments: Any) -> Any:
-            return _checked_result(server.call(tool, arguments), promised)
+            return _checked_result(server.call(tool, arguments), validator)
 
         description = tool.get("description") or tool.get("title") or written
         options = {
@@ -146,11 +153,19 @@ def _options_in(entry: Json) -> Json:
 
 
 def _is_listed(name: str, entry: Json) -> bool:
-    def matches(key: str) -> bool:
-        return any(fnmatchcase(name, pattern) for pattern in entry[key])
+    listed = {key for key in entry.keys() & LISTS if any(_matches(name, p) for p in entry[key])}
+    return listed == entry.keys() & INCLUDE
 
-    keys = entry.keys()
-    return all(map(matches, keys & INCLUDE)) and not any(map(matches, keys & EXCLUDE))
+
+def _warn_of_unknown_names(entry: Json, names: set[str]) -> None:
+    for pattern in (pattern for key in LISTS for pattern in entry.get(key, ())):
+        if not any(_matches(name, pattern) for name in names):
+            log.warning("%s has no tool %r.", entry["name"], pattern)
+
+
+def _matches(name: str, pattern: str) -> bool:
+    """Capitals, stray spaces and full-width letters must not leave an excluded tool in use."""
+    return fnmatchcase(name.lower(), unicodedata.normalize("NFKC", str(pattern)).strip().lower())
 
 
 def _hinted(tool: Json) -> Json:
@@ -167,11 +182,11 @@ def _output_validator(tool: Json) -> Validator | None:
         return None
 
 
-def _checked_result(reply: Any, promised: Validator | None) -> Any:
+def _checked_result(reply: Any, validator: Validator | None) -> Any:
     result, data = _read_result(reply), reply.structured_content
     if reply.is_error:
         raise failure(as_text(result) or "The tool failed.", maybe_done=True, ended=True)
-    if promised and data is not None and (faults := promised.faults(data)):
+    if validator and data is not None and (faults := validator.faults(data)):
         said = as_text(result)
         message = f"The tool ran, but broke its outputSchema: {faults[0].text}. It said: {said}"
         raise CallError(message, check="result", maybe_done=True, ended=True)
@@ -229,16 +244,20 @@ def load_servers(skills: Skills, entries: Json, folder: Path, options: Json) -> 
 
 def _start(name: str, entry: Json, folder: Path) -> dict[Connection, Json]:
     """The connection with its settings, or nothing if the server is switched off."""
-    is_off = any(as_flag(entry.get(key)) is False for key in SWITCHES)
-    if is_off or as_flag(entry.get("disabled")) is True:
-        return {}
+    switches = {key: as_flag(entry[key]) for key in SWITCHES if entry.get(key) is not None}
     ignored = {key: value for key, value in entry.items() if key not in ENTRY_KEYS}
+    if unclear := [key for key, value in switches.items() if not isinstance(value, bool)]:
+        raise DefinitionError(f"{unclear[0]} must be true or false")
+    if any(value != SWITCHES[key] for key, value in switches.items()):
+        return {}
+    if unknown := [key for key in ignored if OTHER_SWITCH.search(key) and ignored[key] != []]:
+        raise DefinitionError(
+            f"{unknown[0]} would do nothing. Use disabled, or {', '.join(LISTS)}."
+        )
     refuse_guards(ignored, name)
     if ignored:
         log.warning("%s: these keys are ignored: %s.", name, ", ".join(ignored))
-    settings = {
-        key: as_names(entry[key]) for key in INCLUDE + EXCLUDE if entry.get(key) is not None
-    }
+    settings = {key: as_names(entry[key]) for key in LISTS if entry.get(key) is not None}
     url = next(filter(None, map(entry.get, URL_KEYS)), None)
     is_sse = "sse" in (entry.get("type"), entry.get("transport"))
     options = _options_in(entry)

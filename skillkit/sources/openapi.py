@@ -41,11 +41,11 @@ def is_document(data: Any) -> bool:
 
 def add_operations(skills: Skills, source: Json | str, options: Json) -> None:
     """Add the operations of a document, or of the one at a URL."""
-    reach = {key: value for key in OPTIONS if (value := options.pop(key, None))}
+    access = {key: value for key in OPTIONS if (value := options.pop(key, None))}
     if isinstance(source, str):
-        reach["url"] = source
-        source = _download(source, reach.get("base_url", source), reach.get("headers", {}))
-    Document(source, **reach).load(skills, options)
+        access["url"] = source
+        source = _download(source, access.get("base_url", source), access.get("headers", {}))
+    Document(source, **access).load(skills, options)
 
 
 def _download(url: str, base_url: str, headers: Json) -> Json:
@@ -55,9 +55,8 @@ def _download(url: str, base_url: str, headers: Json) -> Json:
         # The headers are for the service, so the document's host gets them only if it is the same.
         is_same = variables.fill(base_url, secret=False).split("/")[:3] == url.split("/")[:3]
         headers = {key: variables.fill(text) for key, text in headers.items() if is_same}
-        variables.check_host(url)
         response, body = web.download(
-            "GET", url, MAX_SIZE, variables, headers=headers, follow_redirects=not headers
+            "GET", url, MAX_SIZE, variables, redirects=not headers, headers=headers
         )
     except CallError as error:
         raise DefinitionError(str(error)) from None

@@ -3,12 +3,12 @@
 import json
 import re
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from functools import cache
 from typing import Any
-from urllib.parse import parse_qsl, quote, quote_plus, urlencode, urlsplit
+from urllib.parse import parse_qsl, quote, quote_plus, urlencode
 
 import httpx2
 
@@ -82,9 +82,9 @@ class Variables:
             return [self.hide(item, shortest) for item in value]
         for name, secret in sorted(self.secrets.items(), key=lambda pair: -len(pair[1])):
             if len(secret) >= shortest and isinstance(value, str):
-                for spelling in (secret, json.dumps(secret)[1:-1], quote(secret, safe="")):
+                escaped = (json.dumps(secret)[1:-1], quote(secret, safe=""), quote_plus(secret))
+                for spelling in (secret, *escaped):
                     value = value.replace(spelling, f"<{name}>")
-                value = value.replace(quote_plus(secret), f"<{name}>")
         return value
 
 
@@ -97,7 +97,6 @@ def _hosts_for(name: str) -> tuple[str, ...] | None:
 def send(method: str, url: str, query: Pairs, variables: Variables, **request: Any) -> Any:
     """Make one request, and return what the service said. Raises a CallError if it failed."""
     url += ("&" if "?" in url else "?") + urlencode(query) if query else ""
-    variables.check_host(url)
     response, body = download(method, url, MAX_RESPONSE_BYTES, variables, **request)
     result, status = _read_body(response, body), response.status_code
     if status < 300:
@@ -113,23 +112,35 @@ def send(method: str, url: str, query: Pairs, variables: Variables, **request: A
 
 
 def download(
-    method: str, url: str, limit: int, variables: Variables, **request: Any
+    method: str, url: str, limit: int, variables: Variables, redirects: bool = False, **content: Any
 ) -> tuple[httpx2.Response, bytes]:
     """A response and its body, within a limit of bytes and the time limit of the skill."""
+    variables.check_host(url)
     body, seconds = bytearray(), TIME_LIMIT.get()
     deadline = time.monotonic() + seconds
-    # Each request has its own client, so that one caller's cookies never reach another's request.
-    with (
-        _network_errors(url, variables),
-        httpx2.stream(method, url, timeout=seconds, **client_options(url), **request) as response,
-    ):
-        for piece in response.iter_bytes():
-            body += piece
-            if len(body) > limit:
-                message = f"{_origin(url)} sent more than {limit >> 20} MB."
-                raise failure(variables.hide(message), maybe_done=True)
-            if time.monotonic() > deadline:
-                raise httpx2.ReadTimeout("")
+    origin, request = variables.hide(_origin(url)), None
+    try:
+        # Each request has its own client, so that one caller's cookies never reach another's.
+        with httpx2.Client(
+            timeout=seconds, follow_redirects=redirects, **client_options(url)
+        ) as http:
+            request = http.build_request(method, url, **content)
+            response = http.send(request, stream=True)
+            for piece in response.iter_bytes():
+                body += piece
+                if len(body) > limit:
+                    raise failure(f"{origin} sent more than {limit >> 20} MB.", maybe_done=True)
+                if time.monotonic() > deadline:
+                    raise httpx2.ReadTimeout("")
+    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
+        # Only the kind of error is told, since its text may quote a header or the URL.
+        if request is None or isinstance(
+            error, httpx2.LocalProtocolError | httpx2.UnsupportedProtocol
+        ):
+            raise failure("The URL or a header can't be sent as it is.") from None
+        connected = not isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout)
+        message = f"No answer from {origin} ({type(error).__name__})."
+        raise failure(message, transient=True, maybe_done=connected) from None
     return response, bytes(body)
 
 
@@ -147,19 +158,6 @@ def client_options(url: str) -> Json:
 @cache
 def _certificates() -> Any:
     return httpx2.create_ssl_context()  # slow, so it is done once
-
-
-@contextmanager
-def _network_errors(url: str, variables: Variables) -> Iterator[None]:
-    """Only the kind of error is told, since its text may quote a header or the URL."""
-    try:
-        yield
-    except (httpx2.LocalProtocolError, httpx2.UnsupportedProtocol, httpx2.InvalidURL, ValueError):
-        raise failure("The URL or a header can't be sent as it is.") from None
-    except httpx2.HTTPError as error:
-        message = f"No answer from {variables.hide(_origin(url))} ({type(error).__name__})."
-        connected = not isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout)
-        raise failure(message, transient=True, maybe_done=connected) from None
 
 
 def _read_body(response: httpx2.Response, body: bytes) -> Any:
@@ -215,5 +213,5 @@ def failure(message: str, **facts: bool) -> CallError:
 
 
 def _origin(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+    """The scheme and the host, without a password."""
+    return re.sub(r"^([^/]*//)(?:[^/?#]*@)?([^/?#]*).*", r"\1\2", url, flags=re.DOTALL)
