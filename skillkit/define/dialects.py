@@ -143,7 +143,7 @@ def _rename_types(schema: Json, where: str, add_items: bool) -> None:
 
 
 def for_validation(schema: Any) -> Any:
-    """A copy with only what a value must satisfy, and with common mistakes read as they are meant."""
+    """A copy with only what a value must satisfy, and with common mistakes corrected."""
     old_draft = isinstance(schema, dict) and "draft-0" in str(schema.get("$schema"))
 
     def convert(part: Any) -> Any:
