@@ -20,6 +20,8 @@ from skillkit.workers import POLL_SECONDS, Stop, Task, in_thread, running_writes
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
 
+    from skillkit.define.collection import Skills
+
 Observer = Callable[[Run, Call | None], None]  # told of each call's outcome, then of the run's end
 HandOver = Callable[[Run, Call], str]  # passes a call to a person, and returns the run's answer
 _in_progress: set["RunState"] = set()
@@ -101,20 +103,21 @@ class Job:
     needs_approval: bool = False
 
 
-def when_unused(names: set[str], action: Callable[[], None]) -> None:
-    """Do `action` once the runs that have these skills now, and their writes, have ended."""
+def close_when_unused(skills: "Skills") -> None:
+    """Stop these skills' MCP servers, once the runs and writes that use them now have ended."""
+    names = {skill.name for skill in skills.copy()}
     runs = {state for state in _in_progress.copy() if names & state.skills.keys()}
 
     def is_used() -> bool:
         writing = {call.name for call in running_writes.copy().values()}
         return bool(runs & _in_progress or names & writing)
 
-    def wait_and_act() -> None:
+    def close() -> None:
         while is_used():
             time.sleep(POLL_SECONDS)
-        action()
+        skills.close()
 
-    if is_used():
-        in_thread(wait_and_act)
+    if skills.servers and is_used():
+        in_thread(close)
     else:
-        action()
+        skills.close()

@@ -162,6 +162,19 @@ def test_a_dead_server_is_an_error_and_failing_cases_do_not_block_the_rest(tmp_p
     assert evaluate(shop, TEAS, progress=progress).exact.count == 3
 
 
+def test_progress_saved_by_an_earlier_release_is_resumed(tmp_path):
+    @skill(kind="read")
+    def stock(item: str, n: int = 1) -> int:
+        """Count an item."""
+
+    wanted = [{"name": "stock", "arguments": {"item": "a"}}]
+    key = "3a0a30f2ce87d195146a45cb0db5a72e-1"  # as 0.2.0 wrote it for this agent and question
+    line = {"skillkit_progress": 1, "key": key, "attempt": {"calls": wanted}}
+    (progress := tmp_path / "p.jsonl").write_text(json.dumps(line), encoding="utf-8")
+    report = evaluate(Agent([stock], scripted("No call.")), [Case("a?", wanted)], progress=progress)
+    assert report.exact.value == 1
+
+
 def test_progress_is_used_only_for_the_same_setup(tmp_path):
     asked = []
 

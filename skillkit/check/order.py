@@ -47,7 +47,7 @@ def check_requires(job: Job, state: RunState) -> None:
 
 
 def has_succeeded(call: Call, state: RunState) -> bool:
-    """Judged from what the model was told, because an earlier turn has left nothing else."""
+    """It goes by what the model was told, since that is all a history has."""
     if state.proposing and any(call is proposed for proposed in state.run.pending):
         return True
     if call.content is None or call.error is not None:
@@ -70,11 +70,11 @@ def _as_it_ran(call: Call, skill: Skill | None) -> Json:
 
 
 def check_repeat(job: Job, state: RunState) -> None:
-    """Refuse a write that may have happened already, and a read that goes round in circles."""
+    """Refuse a write that may have happened already, and a read that is asked for too often."""
     if job.skill.kind == "write" and any(_is_same(job, call) for call in _unknown_writes(state)):
         raise CallError("Not run again: this same call may have been done already.", check="repeat")
     if state.outer_calls is not None or job.skill.repeatable:
-        return  # a composite's code, unlike a model, means what it repeats
+        return  # a composite's code repeats a call on purpose
     rounds = _rounds_with_same_call(job, state)
     if job.skill.kind == "read":
         if len(rounds) >= READ_TRIES:
@@ -102,7 +102,7 @@ def _is_twice_in_one_reply(job: Job, state: RunState) -> bool:
 
 
 def _rounds_with_same_call(job: Job, state: RunState) -> set[str]:
-    """The earlier rounds that made this call since another write last changed the world."""
+    """The earlier rounds that made this call since the last other write."""
     rounds, found = state.run.rounds, set[str]()
     for round_ in rounds:
         is_repeated_whole = round_ is not rounds[-1] and _is_asked_again(round_, state)

@@ -57,7 +57,7 @@ def check_grounded(job: Job, state: RunState) -> None:
     """Refuse an id that nobody gave, or a write that nobody asked for."""
     if state.grounding is False or job.call.decision or job.call.name not in state.skills:
         return
-    if state.grounding or "inside" in state.run.rounds[-1].response:  # the built-in model's mark
+    if state.grounding or "inside" in state.run.rounds[-1].response:  # the built-in model
         check_grounding(job.call, job.skill, state.run, state.model, state.instructions)
 
 

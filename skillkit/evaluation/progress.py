@@ -17,6 +17,8 @@ from skillkit.record import Json, Run
 
 FORMAT = 1
 MARK = "skillkit_progress"
+# Format 1 has this text in the key of every other model's reply. Changing it would lose them all.
+OTHER_MODELS = "smollm2-1.7b-2"
 GIVE_UP_AFTER = 3  # server failures in a row
 
 
@@ -81,7 +83,8 @@ def digest(*parts: Any) -> str:
 def fingerprint(agent: Agent) -> str:
     """Changes with whatever changes the replies, so that a stale one is never resumed."""
     model = agent.model
-    settings = [model.label, model.endpoint.url, model.prepare({"messages": []}), local.REVISION]
+    revision = local.REVISION if model.endpoint.built_in else OTHER_MODELS
+    settings = [model.label, model.endpoint.url, model.prepare({"messages": []}), revision]
     skills = [(skill.definition, skill.domain, skill.keywords) for skill in agent.skills]
     routing = [agent.router, getattr(agent.router, "_options", None)]  # a Router has options
     loop = [agent.mode, agent.instructions, agent.max_rounds, agent.plans, routing]

@@ -75,7 +75,7 @@ def _give_up(task: Task, call: Call, state: RunState, stopped: bool) -> None:
         log.warning("%s had started, and is left to finish.", call.name)
     state.timed_out_write = task
     task.future.add_done_callback(partial(_log_late_end, call, state))
-    atexit.register(finish_writes)  # again, to come before the closing of any connection it uses
+    atexit.register(finish_writes)  # again, so that it runs before any connection is closed
 
 
 def _log_late_end(call: Call, state: RunState, future: Future[Any]) -> None:

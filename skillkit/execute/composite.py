@@ -74,7 +74,7 @@ class Steps:
         self.calls: list[Call] = []
         run = Run("", [], caller=caller, rounds=[Round({}, calls=self.calls)])
         self.state = RunState(run, self.parts, outer_calls=[])
-        self.writes: list[Call] = []  # the record's own list, unless this is another machine
+        self.writes: list[Call] = []  # becomes `call.parts`, unless this runs in another process
         self.redactor = Redactor()
         if current := CURRENT.get():
             call, outer = current
@@ -106,7 +106,7 @@ class Steps:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        """Check each call to a part. A failure after a write must not invite a second one."""
+        """Check each call to a part. If it fails after a write, tell the model not to try again."""
         guarded = [
             part for part in self.parts.values() if part.allow or part.rules or part.requires
         ]
@@ -143,7 +143,7 @@ def _part_running(call: Call) -> Iterator[None]:
 
 
 def _by_name(part: Skill, args: tuple[Any, ...], kwargs: Json) -> Json:
-    """The arguments of a Python call, by name. Who is asking is not the composite's to say."""
+    """The arguments of a Python call, by name. The composite may not choose the Caller."""
     signature = inspect.signature(part.function)
     named: Json = {}
     for name, value in signature.bind_partial(*args, **kwargs).arguments.items():

@@ -17,7 +17,7 @@ from skillkit.define.files import load_skills
 from skillkit.define.skill import Skill
 from skillkit.errors import DefinitionError
 from skillkit.registry.versions import History, locked, read_histories, write_histories
-from skillkit.state import when_unused
+from skillkit.state import close_when_unused
 
 SUFFIXES = (".py", ".json", ".jsonc", ".yaml", ".yml")
 log = logging.getLogger("skillkit.registry")
@@ -58,7 +58,7 @@ class Registry:
         self._histories: dict[str, History] = {}
         self._live: dict[str, Version] = {}
         self._waiting: dict[str, Version] = {}
-        self._loaded: list[Version] = []  # all that may have MCP servers running
+        self._loaded: set[Version] = set()  # all that may have MCP servers running
         self._owners: dict[str, str] = {}  # the file of each live skill
         self._skills: list[Skill] = []
         self._lock = threading.Lock()
@@ -152,15 +152,10 @@ class Registry:
             self._skills = [
                 skill for file in sorted(self._live) for skill in self._live[file].skills
             ]
-            self._close_unused()
-
-    def _close_unused(self) -> None:
-        """Stop the MCP servers of each version that is gone. Runs in progress finish first."""
-        kept = [*self._live.values(), *self._waiting.values()]
-        for version in set(self._loaded) - set(kept):
-            if version.source.servers:
-                when_unused({skill.name for skill in version.skills}, version.source.close)
-        self._loaded = kept
+            kept = {*self._live.values(), *self._waiting.values()}
+            for version in self._loaded - kept:
+                close_when_unused(version.source)
+            self._loaded = kept
 
     def _files(self) -> list[str]:
         paths = (
@@ -233,7 +228,7 @@ class Registry:
         version = Version(text, list(skills), skills)
         for skill in version.skills:  # any edit withdraws the approvals that still wait
             skill.version = skill.version or digest(text)
-        self._loaded.append(version)
+        self._loaded.add(version)
         return version
 
 

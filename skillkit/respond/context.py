@@ -104,7 +104,7 @@ def _lines(step: list[Json]) -> list[str]:
 
 
 def _digest(lines: list[str], tokens: int) -> str:
-    """An equal share for each of the newest lines that can have a useful one."""
+    """The newest lines, each cut to an equal share of the tokens."""
     lines = lines[-max(tokens // 40, 1) :]
     starts = [(clip(line, tokens // len(lines)), line) for line in lines]
     return "\n".join(line if start == line else start + "…" for start, line in starts)

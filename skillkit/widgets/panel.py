@@ -3,7 +3,8 @@
 import logging
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import ipywidgets as widgets
@@ -13,7 +14,6 @@ from skillkit.views import html, timeline
 from skillkit.views.language import tr
 
 Action = Callable[[], object]
-MODEL_LOG = logging.getLogger("skillkit.local")
 HOLD_SECONDS = 1.0  # twice the time in which two clicks count as a double click
 STYLE = """<style>
 .skillkit-panel { border: 1px solid rgba(128,128,128,.4); border-radius: 6px; padding: 8px 12px;
@@ -43,15 +43,25 @@ class Screen(widgets.HTML):  # type: ignore[misc]
         self.value = str(html.page(*drawn)) if parts else ""
 
 
-class LogRelay(logging.Handler):
-    """Passes each log message to a function. A print from a thread shows under the wrong cell."""
+@contextmanager
+def model_news(show: Callable[[str], None]) -> Iterator[None]:
+    """Pass on what the built-in model logs, such as its download. It explains a long wait."""
 
-    def __init__(self, show: Callable[[str], None]) -> None:
-        super().__init__()
-        self.show = show
+    class Relay(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            show(record.getMessage())
 
-    def emit(self, record: logging.LogRecord) -> None:
-        self.show(record.getMessage())
+    log, relay = logging.getLogger("skillkit.local"), Relay()
+    log.addHandler(relay)
+    try:
+        yield
+    finally:
+        log.removeHandler(relay)
+
+
+def alert(error: str) -> html.Html:
+    said = html.box(html.badge(tr("Error"), "bad"), html.prose(error), tone="bad")
+    return html.tag("div", said, role="alert")
 
 
 class Panel(widgets.VBox):  # type: ignore[misc]
@@ -148,7 +158,6 @@ class Panel(widgets.VBox):  # type: ignore[misc]
                 raise TimeoutError(f"{self.title} is still working after {seconds:g} s.")
 
     def _work(self) -> None:
-        relay = LogRelay(lambda news: self._show_busy(True, news))
         while True:
             with self._queue_lock:
                 if not self._waiting:
@@ -156,19 +165,16 @@ class Panel(widgets.VBox):  # type: ignore[misc]
                     self._worker = None
                     return
                 action = self._waiting.popleft()
-            MODEL_LOG.addHandler(relay)  # a long wait may be the model's download: say so
-            self.do(action)
-            MODEL_LOG.removeHandler(relay)
+            with model_news(lambda news: self._show_busy(True, news)):
+                self.do(action)
 
     def _attempt(self, action: Action) -> None:
         try:
             action()
         except (Exception, SystemExit) as error:  # a learner's code may call exit()
-            said = html.prose(f"{type(error).__name__}: {error}")
-            alert = html.box(html.badge(tr("Error"), "bad"), said, tone="bad")
             run = getattr(error, "run", None)  # what had been executed by then
             so_far = [run] if isinstance(run, Run) and run.calls else []
-            self.problem.show(html.tag("div", alert, role="alert"), *so_far)
+            self.problem.show(alert(f"{type(error).__name__}: {error}"), *so_far)
 
     def _show_busy(self, busy: bool, news: str = "") -> None:
         # No control is disabled meanwhile: that would take the keyboard's focus away from it.

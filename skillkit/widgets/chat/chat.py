@@ -14,6 +14,7 @@ import ipywidgets as widgets
 from skillkit.agent import Agent
 from skillkit.ask.model import Model
 from skillkit.define.caller import Caller
+from skillkit.define.collection import Skills
 from skillkit.define.skill import as_skill
 from skillkit.evaluation.cases import add_case
 from skillkit.record import Call, Event, Json, Run
@@ -103,7 +104,7 @@ class Chat(Panel):
             starter = files("skillkit.examples").joinpath("starter.py").read_bytes()
             with suppress(FileExistsError), path.open("xb") as file:  # "x" never overwrites
                 file.write(starter)
-        self.picker.from_files.setdefault(path, [])
+        self.picker.from_files.setdefault(path, Skills())
         self.picker.reload()
 
     @property

@@ -8,13 +8,15 @@ import ipywidgets as widgets
 from skillkit.ask.model import Model
 from skillkit.ask.modes import MODES
 from skillkit.choose.lint import lint
+from skillkit.define.collection import Skills
 from skillkit.define.files import load_skills
 from skillkit.define.skill import Skill
 from skillkit.errors import DefinitionError
 from skillkit.providers import PROVIDERS
+from skillkit.state import close_when_unused
 from skillkit.views import html
 from skillkit.views.language import tr
-from skillkit.widgets.panel import Screen
+from skillkit.widgets.panel import Screen, alert
 
 
 class SkillPicker(widgets.VBox):  # type: ignore[misc]
@@ -22,7 +24,7 @@ class SkillPicker(widgets.VBox):  # type: ignore[misc]
 
     def __init__(self) -> None:
         self.from_cells: dict[str, Skill] = {}
-        self.from_files: dict[Path, list[Skill]] = {}
+        self.from_files: dict[Path, Skills] = {}
         self.switches: dict[str, Any] = {}
         self._read: dict[Path, bytes | None] = {}
         self._broken: dict[Path, str] = {}
@@ -49,12 +51,14 @@ class SkillPicker(widgets.VBox):  # type: ignore[misc]
         self.draw()
 
     def _load(self, path: Path) -> None:
+        old = self.from_files[path]
         try:
             self.from_files[path] = load_skills(path)
         except DefinitionError as error:
             self._broken[path] = str(error).replace(str(path), path.name)
             return
         self._broken.pop(path, None)
+        close_when_unused(old)
         for skill in self.from_files[path]:
             self.from_cells.pop(skill.name, None)
 
@@ -68,16 +72,11 @@ class SkillPicker(widgets.VBox):  # type: ignore[misc]
         skipped = [
             html.box(tr("Skipped {name}: {reason}", name=name, reason=reason), tone="warn")
             for loaded in self.from_files.values()
-            for name, reason in getattr(loaded, "skipped", {}).items()
+            for name, reason in loaded.skipped.items()
         ]
-        self.notes.show(
-            *map(_warning, self._broken.values()), *skipped, *_advice(list(skills.values()))
-        )
-
-
-def _warning(error: str) -> html.Html:
-    kept = tr("Until it is mended, its last working skills stay in use.")
-    return html.box(html.badge(tr("Error"), "bad"), html.prose(f"{error}\n{kept}"), tone="bad")
+        kept = tr("Until it is mended, its last working skills stay in use.")
+        errors = [alert(f"{error}\n{kept}") for error in self._broken.values()]
+        self.notes.show(*errors, *skipped, *_advice(list(skills.values())))
 
 
 def _advice(skills: list[Skill]) -> list[html.Html]:

@@ -10,7 +10,7 @@ from skillkit.agent import Agent
 from skillkit.record import Call, Event, Json, Run
 from skillkit.views import html, timeline
 from skillkit.views.language import tr
-from skillkit.widgets.panel import MODEL_LOG, LogRelay, Screen
+from skillkit.widgets.panel import Screen, alert, model_news
 from skillkit.workers import in_thread
 
 FRAME = 0.05  # seconds between two drawings, however fast the text comes
@@ -63,24 +63,24 @@ class Turn(Screen):
         return in_thread(watch)
 
     def _read(self, events: Iterator[Event | Run]) -> None:
-        relay = LogRelay(partial(setattr, self, "news"))  # such as the model's download
-        MODEL_LOG.addHandler(relay)
         try:
-            for event in events:
-                self.news = ""
-                if isinstance(event, Run):
-                    self.run = event
-                elif event.kind == "text":
-                    if self.parts and isinstance(self.parts[-1], str):
-                        self.parts[-1] += event.text
-                    else:
-                        self.parts.append(event.text)
-                elif event.call and not any(part is event.call for part in self.parts):
-                    self.parts.append(event.call)
+            with model_news(partial(setattr, self, "news")):
+                for event in events:
+                    self._add(event)
         except Exception as error:
             self.error = f"{type(error).__name__}: {error}"
-        finally:
-            MODEL_LOG.removeHandler(relay)
+
+    def _add(self, event: Event | Run) -> None:
+        self.news = ""
+        if isinstance(event, Run):
+            self.run = event
+        elif event.call:
+            if not any(part is event.call for part in self.parts):
+                self.parts.append(event.call)
+        elif self.parts and isinstance(self.parts[-1], str):
+            self.parts[-1] += event.text
+        else:
+            self.parts.append(event.text)
 
     def _note_run(self, run: Run, call: Call | None) -> None:
         self.run = run  # known early, so that a stop or a failure can't lose what was executed
@@ -111,8 +111,7 @@ class Turn(Screen):
             notes.append(tr("Stopped before the end."))
         yield from (html.box(note, tone="warn") for note in notes)
         if self.error:
-            said = html.box(html.badge(tr("Error"), "bad"), html.prose(self.error), tone="bad")
-            yield html.tag("div", said, role="alert")
+            yield alert(self.error)
         if run and timeline.sources(run):
             yield timeline.footer(run)
         if self.remark:
