@@ -376,3 +376,20 @@ def test_a_whole_conversation_in_the_browser(lab, server, release):
     expect(panel.get_by_label("Model name")).to_be_visible()
     click("New chat")
     expect(panel).not_to_contain_text("Greet Ann")
+
+
+@pytest.mark.browser
+def test_a_double_click_approves_only_the_call_that_was_seen(lab, server):
+    orders = [("place_order", {"product_id": "A0046", "quantity": n}) for n in (11, 22)]
+    server.reply = lambda request: calls(*orders)
+    panel = lab.open("playground", server=server).panel()
+    panel.get_by_label("Message").fill("Order twice")
+    panel.get_by_label("Message").press("Enter")
+    approve = panel.get_by_role("button", name="Approve")
+    approve.click()
+    expect(approve).to_be_disabled()
+    approve.click(force=True)
+    expect(approve).to_be_enabled()
+    expect(panel).to_contain_text("Ordered 11 units")
+    expect(panel).to_contain_text('"quantity": 22')
+    expect(panel).not_to_contain_text("Ordered 22 units")
