@@ -16,7 +16,6 @@ from skillkit.define.skill import Skill
 from skillkit.errors import ModelError, SkillkitError
 from skillkit.execute.executor import execute_calls, propose_calls
 from skillkit.read.reply import as_message, read_reply
-from skillkit.read.stream import StreamReader
 from skillkit.record import Call, Decision, Event, Json, Round, Run, Status
 from skillkit.redact import redacting_logs
 from skillkit.respond.context import Context
@@ -134,6 +133,8 @@ def send(state: RunState, round_: Round, names: Collection[str]) -> Generator[Ev
     """Fill in the round's response. Returns the text that was streamed on the way."""
     shown = []
     if state.streaming:
+        from skillkit.read.stream import StreamReader  # only a streamed run loads it
+
         reader = StreamReader(names)
         with closing(state.model.stream(round_.request)) as chunks:
             for chunk in chunks:

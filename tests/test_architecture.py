@@ -71,4 +71,5 @@ def test_no_imports_form_a_circle():
 def test_an_agent_loads_nothing_for_features_that_it_does_not_use():
     code = "import sys; from skillkit import Agent, Model, skill; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"asyncio", "sqlite3", "yaml", "skillkit.choose.router"} & set(loaded)
+    unused = {"asyncio", "sqlite3", "yaml", "skillkit.choose.router", "skillkit.read.stream"}
+    assert not unused & set(loaded)
