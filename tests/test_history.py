@@ -11,7 +11,7 @@ MODES = ["native", "prompt", "legacy"]
 
 
 @skill(kind="read")
-def check(order: str) -> dict:
+def check(order: str):
     """Check an order."""
     return {"error": None if order == "A" else "no such order"}
 

@@ -4,8 +4,6 @@ import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-import pydantic_core
-
 from skillkit.errors import DefinitionError
 from skillkit.read.reply import first, objects
 from skillkit.record import Json
@@ -20,6 +18,8 @@ LAST_EVENTS = ("response.completed", "response.incomplete")  # of a stream of th
 
 def encode(body: Json) -> bytes:
     """Ready-made JSON costs far less than having the SDK walk through every schema."""
+    import pydantic_core  # like the SDK, it is not needed before the first request
+
     try:
         return pydantic_core.to_json(body, inf_nan_mode="null")
     except pydantic_core.PydanticSerializationError:

@@ -46,7 +46,7 @@ def test_the_guards_do_what_is_said():
     assert "[order]" in lesson.claim("The executor refused", cell="sly = ")
     timeline = lesson.claim("One cable was ordered", cell="stuck = ")
     assert timeline.count("\nResult") == 1 and "[repeat]" in timeline
-    assert int(lesson.claim(f"more than the {CONTEXT:,} tokens", cell="count_tokens(")) > CONTEXT
+    assert int(lesson.claim(f"more than the {CONTEXT:,} tokens", cell="count_tokens(str")) > CONTEXT
     assert '"S1999", "yuan": 59' in lesson.claim("told that something was cut", cell="curious = ")
 
 
