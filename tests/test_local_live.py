@@ -65,14 +65,14 @@ def test_the_built_in_model_greets_asks_and_streams_a_new_skill():
     @skill(kind="read")
     def find_owner(plate: str) -> str:
         """Find the owner of a car by its number plate."""
-        return {"KX-204": "Room 512"}[plate]
+        return {"KX-204": "Marta Ruiz"}[plate]
 
     agent = Agent([find_owner], Model("local"), "legacy")
     assert agent.run("Hello!").calls == []
     asked = agent.run("Find the owner of a car.")
     assert all(call.error for call in asked.calls) and "plate" in asked.answer
     *events, run = agent.stream("It is KX-204.", history=asked.messages)
-    assert "512" in run.answer
+    assert "Marta Ruiz" in run.answer
     assert sum(event.kind == "text" for event in events) > 3
     assert all(round_.tokens("prompt") and round_.tokens("completion") for round_ in run.rounds)
 
