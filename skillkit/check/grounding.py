@@ -74,7 +74,8 @@ def sources(messages: list[Json], value: str) -> Iterator[Json]:
     sent: dict[Any, str] = {}
     for message in messages:
         sent |= {c["id"]: c["function"]["arguments"] for c in message.get("tool_calls") or ()}
-        is_echo = mentions(sent.get(message.get("tool_call_id"), ""), value)
+        arguments = sent.get(message.get("tool_call_id"))
+        is_echo = arguments and mentions(arguments, value)
         if message["role"] != "assistant" and not is_echo:
             yield message
 

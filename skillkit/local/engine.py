@@ -10,6 +10,7 @@ from typing import Any
 import httpx2
 
 from skillkit.errors import ModelError
+from skillkit.read import http_reply
 from skillkit.record import Json
 
 CONTEXT = 8192
@@ -99,9 +100,8 @@ def events(http: httpx2.Client, path: str, body: Json) -> Generator[Json, None, 
     with http.stream("POST", path, json={**body, "stream": True}) as response:
         if response.is_error:
             checked(json.loads(response.read()), response.status_code)
-        for event in httpx2.EventSource(response):
-            if event.data != "[DONE]":
-                yield checked(json.loads(event.data))
+        for data in http_reply.events(response):
+            yield checked(json.loads(data))
 
 
 def checked(answer: Json, status: int = 500) -> Json:
