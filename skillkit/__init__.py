@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from skillkit.agent import Agent
+    from skillkit.agent_file import load_agent
     from skillkit.ask.model import Model
     from skillkit.choose.lint import lint
     from skillkit.choose.plans import Plan
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 # Each name is imported on first use, so a file that only defines skills loads nothing else.
 _HOMES = {
     "agent": ["Agent"],
+    "agent_file": ["load_agent"],
     "ask.model": ["Model"],
     "choose.lint": ["lint"],
     "choose.plans": ["Plan"],
@@ -67,6 +69,7 @@ __all__ = [
     "count_tokens",
     "execute",
     "lint",
+    "load_agent",
     "load_skills",
     "make_call",
     "read_reply",

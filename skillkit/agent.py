@@ -9,7 +9,7 @@ from typing import Any, TypedDict, TypeVar, Unpack
 
 from skillkit import loop
 from skillkit.ask.model import Model
-from skillkit.ask.modes import MODES, ToolChoice, chosen_name
+from skillkit.ask.modes import ToolChoice, check_mode, chosen_name
 from skillkit.choose.plans import Plan
 from skillkit.choose.toolset import Routing, Toolset
 from skillkit.define.caller import Caller
@@ -81,10 +81,8 @@ class Agent:
         store: str | os.PathLike[str] | None = None,
         guards: bool | None = None,
     ) -> None:
-        if mode not in MODES:
-            raise DefinitionError(f"There is no mode {mode!r}. Choose from: {', '.join(MODES)}.")
         self.model = Model(model) if model is None or isinstance(model, str) else model
-        self.mode, self.instructions, self.max_rounds = mode, instructions, max_rounds
+        self.mode, self.instructions, self.max_rounds = check_mode(mode), instructions, max_rounds
         self.plans = [plan] if isinstance(plan, Plan) else list(plan or ())
         self.router, self.context, self.executor, self.guards = router, context, executor, guards
         self.observers, self.hand_over = observers, hand_over
@@ -97,6 +95,11 @@ class Agent:
     @property
     def skills(self) -> list[Skill]:
         return list(self._current_toolset().skills.values())
+
+    def __repr__(self) -> str:
+        names = list(self._toolset.skills)
+        listed = names if len(names) <= 8 else [*names[:7], f"and {len(names) - 7} more"]
+        return f"Agent([{', '.join(listed)}], mode={self.mode!r})"
 
     # Asking.
 

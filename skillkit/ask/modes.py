@@ -9,6 +9,7 @@ from itertools import groupby
 
 from skillkit.ask import images, prompts
 from skillkit.define.skill import Skill
+from skillkit.errors import DefinitionError
 from skillkit.legacy import messages_to_legacy
 from skillkit.read.reply import without
 from skillkit.record import Json
@@ -60,6 +61,12 @@ MODES: dict[str, Callable[[list[Json], Sequence[Skill], ToolChoice], Json]] = {
     "prompt": prompt,
     "legacy": legacy,
 }
+
+
+def check_mode(mode: str) -> str:
+    if mode not in MODES:
+        raise DefinitionError(f"There is no mode {mode!r}. Choose from: {', '.join(MODES)}.")
+    return mode
 
 
 def chosen_name(choice: ToolChoice) -> str | None:

@@ -5,6 +5,7 @@ import re
 import sys
 import traceback
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -72,7 +73,9 @@ def _add_file(skills: Skills, path: Path, text: str | None, options: Json) -> No
         return add_guides(skills, path, **_for_source(options, "scripts"))
     if path.suffix.lower() == ".py":
         options = _for_source(options)
-        for each in dict.fromkeys(_run(path, read_text(path) if text is None else text)):
+        with running(path, read_text(path) if text is None else text) as names:
+            found = skills_in(names)
+        for each in found:
             if skills.wants(each.name, each.domain):
                 skills.append(skill(each, **options) if options else each)
         return None
@@ -124,8 +127,12 @@ def _definitions_in(data: Any) -> Iterator[Any]:
         yield data
 
 
-def _run(path: Path, source: str) -> list[Skill]:
-    """Run the file as a fresh module, so that skills loaded from it before keep working."""
+@contextmanager
+def running(path: Path, source: str) -> Iterator[Json]:
+    """Run the file as a fresh module, so that skills loaded from it before keep working.
+
+    Gives the module's names. Make skills of them inside the block, where their types can be found.
+    """
     module = ModuleType(f"skills_{new_id()}")
     module.__file__ = filename = str(path.resolve())
     folder = str(path.resolve().parent)
@@ -133,7 +140,7 @@ def _run(path: Path, source: str) -> list[Skill]:
     sys.path.insert(0, folder)
     try:
         exec(compile(source.removeprefix("\ufeff"), filename, "exec"), vars(module))
-        return _skills_in(module)
+        yield vars(module)
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f"line {frame.lineno}: " for frame in frames if frame.filename == filename]
@@ -145,15 +152,17 @@ def _run(path: Path, source: str) -> list[Skill]:
             sys.path.append(folder)
 
 
-def _skills_in(module: ModuleType) -> list[Skill]:
-    """Its list named `skills`; or else its skills; or else, with none, its public functions."""
-    listed = getattr(module, "skills", None)
-    if isinstance(listed, list | tuple):
-        return [as_skill(each) for each in listed]
-    public = {name: value for name, value in vars(module).items() if not name.startswith("_")}
-    marked = [value for value in public.values() if isinstance(value, Skill)]
-    return marked or [
-        as_skill(value)
-        for name, value in public.items()
-        if inspect.isfunction(value) and value.__module__ == module.__name__ and name != "main"
-    ]
+def skills_in(names: Json) -> list[Skill]:
+    """A module's list named `skills`; or else its skills, its agent's, or its public functions."""
+    found = names.get("skills")
+    if not isinstance(found, list | tuple):
+        public = {name: value for name, value in names.items() if not name.startswith("_")}
+        found = [value for value in public.values() if isinstance(value, Skill)]
+        found = found or getattr(names.get("agent"), "skills", None)
+        found = found or [
+            value
+            for name, value in public.items()
+            if inspect.isfunction(value) and value.__module__ == names["__name__"]
+            if name != "main"
+        ]
+    return list(dict.fromkeys(map(as_skill, found)))
