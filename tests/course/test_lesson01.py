@@ -1,9 +1,6 @@
-"""Lesson 1: what its prose says of the recorded replies, and its widget in a browser."""
+"""Lesson 1: what its prose says of the recorded replies."""
 
 import re
-
-import pytest
-from playwright.sync_api import expect
 
 from tests.course.saved import Saved
 
@@ -50,29 +47,3 @@ def test_only_the_side_with_skills_knows_the_stock():
     without, with_skills = shown.split("With skills")
     assert not re.search(r"^Answer.*\b8\b", without, re.M)
     assert re.search(r"^Answer.*\b8\b", with_skills, re.M)
-
-
-@pytest.mark.browser
-def test_the_widget_asks_again_from_the_keyboard(lab):
-    panel = lab.open("01_first_call").panel()
-    expect(panel).to_contain_text('get_inventory(product_id="C0731")')
-    question = panel.get_by_label("Question")
-    question.fill("")
-    question.press("Enter")
-    expect(panel).to_contain_text("Type a question first.")
-    question.fill("A question that has no recording")
-    question.press("Tab")
-    lab.page.keyboard.press("Enter")
-    expect(panel.get_by_role("alert")).to_contain_text("has no reply")
-    question.fill("How many units of product C0731 are in stock?")
-    question.press("Enter")
-    expect(panel).to_contain_text('get_inventory(product_id="C0731")')
-    expect(panel.get_by_role("alert")).to_have_count(0)
-
-
-@pytest.mark.browser
-def test_the_chinese_edition_has_chinese_labels(lab):
-    panel = lab.open("zh/01_first_call").panel()
-    expect(panel.get_by_role("button", name="提问")).to_be_visible()
-    expect(panel).to_contain_text("录制回放")
-    expect(lab.page.get_by_text("还不对", exact=True)).to_have_count(2)

@@ -1,14 +1,8 @@
-"""Lesson 3: what its prose says of the outputs, and its widget."""
+"""Lesson 3: what its prose says of the outputs."""
 
 import json
 import re
 
-import pytest
-from playwright.sync_api import expect
-
-from skillkit.testing import scripted
-from skillkit.widgets.panel import picture
-from skillkit.widgets.reply_reader import ReplyReader
 from tests.course.saved import Saved
 
 lesson = Saved("03_prompt_calling")
@@ -17,17 +11,6 @@ CALL = {"function_name": "get_inventory", "parameters": {"product_id": "A0045"}}
 
 def last_column(table):
     return [line.rpartition(" | ")[2] for line in table.splitlines()[1:]]
-
-
-def reader(*replies):
-    samples = {"cut off": json.dumps(CALL)[:-5]}
-    options = {"names": ["get_inventory"], "parsers": [json.loads], "samples": samples}
-    return ReplyReader("Be brief.", "Hello", **options, model=scripted(*replies))
-
-
-def shown(panel):
-    panel.wait()
-    return picture(panel.screen).text
 
 
 def test_with_no_form_the_model_uses_its_own():
@@ -62,38 +45,3 @@ def test_the_parsers_score_as_the_prose_says():
 def test_the_agents_prompt_gets_both_products():
     timeline = lesson.claim("both products are looked up", cell='mode="prompt"')
     assert re.findall(r"^Result +(.*)", timeline, re.M) == ["37", "120"]
-
-
-def test_the_widget_sends_the_edited_prompt():
-    panel = reader(lambda request: " / ".join(m["content"] for m in request["messages"]))
-    panel.prompt.value = "Be kind."
-    panel.later(panel.ask)
-    assert "Answer Be kind. / Hello" in shown(panel)
-
-
-def test_the_widget_says_where_a_reply_came_from_and_how_each_parser_reads_it():
-    panel = reader("Hello")
-    panel.sample.label = "cut off"
-    assert re.search(r"^scripted.*Crashes JSONDecodeError.*was cut off", shown(panel), re.S)
-    panel.reply.value = json.dumps(CALL)
-    assert re.search(r'^typed by you.*get_inventory\(product_id="A0045"\)', shown(panel), re.S)
-    panel.reply.value = ""
-    assert "an empty reply" in shown(panel)
-    assert not panel.problem.value
-
-
-@pytest.mark.browser
-def test_the_widget_reads_samples_typed_text_and_the_models_reply(lab):
-    panel = lab.open("03_prompt_calling").panel()
-    expect(panel).to_contain_text('get_inventory(product_id="A0045")')
-    panel.get_by_label("Sample").select_option("cut off")
-    expect(panel).to_contain_text("it was cut off")
-    panel.get_by_label("Reply", exact=True).fill("<b>Hello</b>")
-    expect(panel).to_contain_text("Answer <b>Hello</b>")
-    question = panel.get_by_label("Question")
-    question.fill("Good morning!")
-    question.press("Enter")
-    expect(panel.get_by_text("recorded", exact=True)).to_be_visible()
-    panel.get_by_label("Prompt").fill("A prompt that has no recording")
-    panel.get_by_role("button", name="Ask").click()
-    expect(panel.get_by_role("alert")).to_contain_text("has no reply")

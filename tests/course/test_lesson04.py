@@ -1,16 +1,9 @@
-"""Lesson 4: what its prose says of the recorded replies, and its widget."""
+"""Lesson 4: what its prose says of the recorded replies."""
 
 import json
 import re
 from ast import literal_eval
 
-import pytest
-from playwright.sync_api import expect
-
-from skillkit.examples import get_inventory
-from skillkit.testing import calls, scripted
-from skillkit.widgets import BothModes
-from skillkit.widgets.panel import picture
 from tests.course.saved import Saved
 
 lesson = Saved("04_native_calling")
@@ -51,30 +44,3 @@ def test_both_modes_find_the_stock():
     lesson.claim("The token counts are equal here", cell="BothModes(")
     native, prompt = re.findall(r"([\d,]+) tokens", shown)
     assert native == prompt
-
-
-def test_the_widget_shows_each_modes_own_messages():
-    written = '{"name": "get_inventory", "arguments": {"product_id": "A0045"}}'
-    model = scripted(calls(("get_inventory", {"product_id": "A0045"})), "37", written, "37")
-    shown = picture(BothModes([get_inventory], "How many?", model).screen).text
-    _, native, prompt = shown.split("The last request in")
-    roles = re.compile(r"^(tools|system|user|assistant|tool) ", re.M)
-    assert roles.findall(native) == ["tools", "user", "assistant", "tool"]
-    assert roles.findall(prompt) == ["system", "user", "assistant", "user"]
-    assert "1 | ? | ?" in shown  # a server that counts no tokens didn't use none
-
-
-@pytest.mark.browser
-def test_the_widget_asks_in_both_modes_from_the_keyboard(lab):
-    panel = lab.open("04_native_calling").panel()
-    question = panel.get_by_label("Question")
-    asked = question.input_value()
-    question.fill("A question that has no recording")
-    question.press("Enter")
-    expect(panel.get_by_role("alert")).to_contain_text("has no reply")
-    expect(panel.get_by_role("table")).to_have_count(0)
-    question.fill(asked)
-    question.press("Enter")
-    expect(panel.get_by_role("table")).to_have_count(2)
-    expect(panel).to_contain_text("tool_call_id")
-    expect(panel).to_contain_text("<tool_response>")

@@ -1,16 +1,8 @@
-"""Lesson 7: what its prose says of the recorded replies, and its widget."""
+"""Lesson 7: what its prose says of the recorded replies."""
 
 import ast
 import re
 
-import pytest
-from playwright.sync_api import expect
-
-from skillkit import Agent
-from skillkit.examples import EXAMPLES
-from skillkit.testing import calls, scripted
-from skillkit.views.html import Html
-from skillkit.widgets.stepper import Stepper
 from tests.course.saved import Saved
 
 lesson = Saved("07_returning_results")
@@ -57,40 +49,3 @@ def test_the_loop_feeds_one_result_into_the_next_call():
 def test_the_loop_is_about_twenty_lines():
     loop = next(cell.source for cell in lesson.code if "def my_agent" in cell.source)
     assert len(loop.splitlines()) <= 22
-
-
-def test_the_widget_steps_both_ways_and_stays_within_the_run():
-    two = calls(("get_inventory", {"product_id": "A0045"}), ("nothing", {}))
-    panel = Stepper(Agent(EXAMPLES, scripted(two, "<b>37</b>", "Hi")), "Stock?")
-
-    def after(*buttons):
-        for button in buttons:
-            button.click()
-        return Html(panel.screen.value).text
-
-    assert "Message 1 of 5" in after(panel.back)
-    assert "Request 1 sent all" in after(panel.next)
-    assert "the call to nothing in message 2" in after(panel.next, panel.next)
-    assert "<b>37</b>" not in after()
-    assert "Message 5 of 5 · Request 2" in after(panel.next, panel.next)
-    assert "<b>37</b>" in after()
-    assert "Message 4 of 5" in after(panel.back)
-    panel.ask()
-    assert "Message 1 of 2" in after()
-
-
-@pytest.mark.browser
-def test_the_widget_steps_by_mouse_and_by_keyboard(lab):
-    panel = lab.open("07_returning_results").panel()
-    expect(panel).to_contain_text("Message 3 of 6")
-    panel.get_by_role("button", name="Back").click()
-    expect(panel).to_contain_text("Message 2 of 6")
-    lab.page.keyboard.press("Tab")
-    for number in (3, 4, 5, 6):
-        lab.page.keyboard.press("Enter")
-        expect(panel).to_contain_text(f"Message {number} of 6")
-    expect(panel).to_contain_text("so the loop ends")
-    panel.get_by_role("slider").press("ArrowLeft")
-    expect(panel).to_contain_text("Message 5 of 6")
-    panel.get_by_label("Question").press("Enter")
-    expect(panel).to_contain_text("Message 1 of 6")

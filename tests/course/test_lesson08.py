@@ -1,17 +1,13 @@
-"""Lesson 8: what its prose says of the recorded replies, and its widget."""
+"""Lesson 8: what its prose says of the recorded replies."""
 
 import json
 import re
 
 import pytest
-from playwright.sync_api import expect
 
 from skillkit import Router
 from skillkit.course import NOTEBOOKS
 from skillkit.examples.shop import Shop
-from skillkit.testing import calls, scripted
-from skillkit.views.html import Html
-from skillkit.widgets.route_map import RouteMap
 from tests.course.saved import Saved
 
 lesson = Saved("08_many_skills")
@@ -22,11 +18,6 @@ def plotted(output):
     """A chart's numbers: for each x, one for each line."""
     rows = re.findall(r"^(\d+) \| ([\d,]+)%? \| ([\d,]+)%?$", output, re.M)
     return {int(x): [int(y.replace(",", "")) for y in ys] for x, *ys in rows}
-
-
-def ranked(panel):
-    places = re.findall(r"^(\d+)\. (\w+)", Html(panel.screen.value).text, re.M)
-    return [name for _, name in sorted(places, key=lambda place: int(place[0]))]
 
 
 def tokens_in(timeline):
@@ -88,48 +79,3 @@ def test_embeddings_wait_for_the_reader():
 def test_by_meaning_the_reviews_come_first():
     lesson.claim("When you do, `get_reviews` comes first", cell="semantic=True")
     assert Router(Shop().skills, semantic=True).select(OPINION)[0].name == "get_reviews"
-
-
-def test_the_widget_follows_its_controls():
-    panel = RouteMap(Shop().skills, RECEIPT, scripted("products"))
-    assert ranked(panel)[0] == "get_invoice"
-    panel.keywords.value, panel.count.value = False, 3
-    panel.wait()
-    assert len(ranked(panel)) == 3
-    assert "get_invoice" not in ranked(panel)
-    panel.question.value, panel.count.value, panel.domain.value = OPINION, 13, True
-    panel.wait()
-    assert set(ranked(panel)) == {each.name for each in Shop().skills if each.domain == "products"}
-    assert panel.problem.value == ""
-
-
-def test_the_widget_offers_only_the_chosen_skills_and_executes_none():
-    shop, offered = Shop(), []
-
-    def cancel(request):
-        offered.extend(tool["function"]["name"] for tool in request["tools"])
-        return calls(("cancel_order", {"order_id": "O1005"}))
-
-    panel = RouteMap(shop.skills, "Cancel O1005.", scripted(cancel))
-    assert offered == []
-    panel.do(panel.ask)
-    assert offered == ranked(panel)
-    assert "cancel_order(" in panel.reply.value
-    assert shop["get_order"]("O1005")["status"] == "paid"
-
-
-@pytest.mark.browser
-def test_the_widget_routes_from_the_keyboard(lab):
-    panel = lab.open("08_many_skills").panel()
-    expect(panel).to_contain_text("1. get_invoice")
-    panel.get_by_label("Keywords").press("Space")
-    expect(panel).not_to_contain_text(". get_invoice")
-    question = panel.get_by_label("Question")
-    question.fill("请取消订单 O1005。")
-    question.press("Enter")
-    expect(panel).to_contain_text("1. cancel_order")
-    panel.get_by_role("slider").press("ArrowRight")
-    expect(panel).to_contain_text("9. ")
-    lab.add_cell('RouteMap(shop.skills, "Cancel O1005.", scripted("Which order?"))')
-    lab.panel(-1).get_by_role("button", name="Offer these to the model").press("Enter")
-    expect(lab.panel(-1)).to_contain_text("Which order?")

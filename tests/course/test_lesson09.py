@@ -1,17 +1,10 @@
-"""Lesson 9: what its prose says of the saved outputs, and its widget."""
+"""Lesson 9: what its prose says of the saved outputs."""
 
 import ast
 import re
 
-import pytest
-from playwright.sync_api import expect
-
-from skillkit import Agent
-from skillkit.examples.shop import RETURN_STEPS, Shop
+from skillkit.examples.shop import RETURN_STEPS
 from skillkit.local.engine import CONTEXT
-from skillkit.testing import calls, scripted
-from skillkit.views.html import Html
-from skillkit.widgets.trimmer import Trimmer
 from tests.course.saved import Saved
 
 lesson = Saved("09_long_tasks")
@@ -55,35 +48,3 @@ def test_trimming_by_hand_breaks_and_the_summariser_copies():
     assert roles[0] == "tool" and "user" not in roles
     summary = lesson.claim("just copied both steps out", cell="summarizer=Model()")
     assert [line.split("(")[0] for line in summary.splitlines()[1:]] == ["get_product"] * 2
-
-
-def test_the_widget_names_what_each_way_of_trimming_breaks():
-    looks = [calls(("get_price", {"product_id": p})) for p in ("A0045", "D0100", "D0200")]
-    messages = Agent([Shop()["get_price"]], scripted(*looks, "Done.")).run("<b>Goal</b>").messages
-    panel = Trimmer(messages, lambda whole, budget: whole[-2:] if budget < 200 else whole, 150)
-
-    def sides(budget):
-        panel.budget.value = budget
-        panel.wait()
-        return Html(panel.screen.value).text.split("\nContext ")
-
-    mine, fitted = sides(150)
-    assert "the goal is lost a call and its result are parted" in mine
-    assert "goal kept" in fitted and "<b>Goal</b>" in fitted and "Notes on earlier" in fitted
-    assert "over the budget" in sides(200)[0]
-    assert all("goal kept" in s and "Notes" not in s for s in sides(panel.budget.max))
-
-
-@pytest.mark.browser
-def test_the_slider_moves_by_keyboard(lab):
-    panel = lab.open("09_long_tasks").panel()
-    expect(panel).to_contain_text("384 tokens the goal is lost")
-    slider = panel.get_by_role("slider")
-    slider.press("ArrowLeft")
-    expect(panel).not_to_contain_text("384 tokens")
-    expect(panel.get_by_text("goal kept, calls paired")).to_have_count(1)
-    slider.press("End")
-    expect(panel.get_by_text("goal kept, calls paired")).to_have_count(2)
-    expect(panel).not_to_contain_text("Notes on earlier steps")
-    slider.press("Home")
-    expect(panel).to_contain_text("over the budget")

@@ -1,16 +1,7 @@
-"""Lesson 10: what its prose says of the saved outputs, and its widget."""
+"""Lesson 10: what its prose says of the saved outputs."""
 
 import re
-import threading
-import time
 
-import pytest
-from playwright.sync_api import expect
-
-from skillkit import Agent, Caller, skill
-from skillkit.testing import calls, scripted
-from skillkit.views.html import Html
-from skillkit.widgets.approval_desk import ApprovalDesk
 from tests.course.saved import Saved
 
 lesson = Saved("10_running_safely")
@@ -58,70 +49,3 @@ def test_the_refund_waits_and_the_log_hides_the_card():
     assert "[approval]" in lesson.claim("say no this time", cell="approve=False")
     log = lesson.claim("The card number is gone", cell="log.read()")
     assert log.count("[redacted]") == 3 and "6222-" not in log
-
-
-def desk(*replies):
-    ledger = []
-
-    @skill(permission="pay", approval=True)
-    def pay(amount: int) -> str:
-        """Pay an amount."""
-        ledger.append(amount)
-        return "paid"
-
-    callers = [Caller("ann", ["pay"]), Caller("guest")]
-    return ApprovalDesk(Agent([pay], scripted(*replies)), "Pay.", callers, ledger)
-
-
-def after(panel, *buttons):
-    for button in buttons:
-        button.click()
-    panel.wait()
-    return Html(panel.screen.value).text
-
-
-def test_each_call_needs_a_click_of_its_own():
-    panel = desk(calls(("pay", {"amount": 1}), ("pay", {"amount": 2})), "Done.")
-    assert "Your decision: pay(amount=1)" in after(panel)
-    busy = threading.Event()
-    panel.later(busy.wait)
-    panel.approve.click()
-    panel.approve.click()  # a double click must not approve the second call unseen
-    busy.set()
-    assert "Your decision: pay(amount=2)" in after(panel)
-    # The second click may also come once the next call is shown, before anyone can read it.
-    assert "Your decision: pay(amount=2)" in after(panel, panel.approve)
-    while panel.decline.disabled:
-        time.sleep(0.01)
-    assert "No call is waiting." in after(panel, panel.decline)
-    assert "Really done so far: [1]" in after(panel, panel.approve)
-    assert not panel.problem.value
-
-
-def test_the_chosen_caller_is_the_one_who_asks():
-    panel = desk(calls(("pay", {"amount": 1})))
-    panel.caller.value = "guest"
-    panel.ask()
-    assert "No call is waiting." in after(panel, panel.approve)
-    assert panel.ledger == []
-
-
-def test_a_payment_is_shown_even_if_the_model_then_fails():
-    panel = desk(calls(("pay", {"amount": 1})), "")
-    assert "Really done so far: [1]" in after(panel, panel.approve)
-    assert "ModelError" in panel.problem.value
-
-
-@pytest.mark.browser
-def test_the_buttons_decline_and_approve(lab):
-    panel = lab.open("10_running_safely").panel()
-    expect(panel).to_contain_text("Your decision:")
-    panel.get_by_role("button", name="Decline").click()
-    expect(panel).to_contain_text("A person declined this call")
-    expect(panel).to_contain_text("Really done so far: []")
-    panel.get_by_label("Question").press("Enter")
-    expect(panel).to_contain_text("Your decision:")
-    panel.get_by_role("button", name="Approve").press("Enter")
-    expect(panel).to_contain_text('Really done so far: [["O1001", 499.0]]')
-    expect(panel).to_contain_text("No call is waiting.")
-    expect(panel.get_by_role("alert")).to_have_count(0)

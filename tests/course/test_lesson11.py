@@ -1,16 +1,8 @@
-"""Lesson 11: what its prose says of the recorded replies, and its widget."""
+"""Lesson 11: what its prose says of the recorded replies."""
 
 import re
 
-import pytest
-from playwright.sync_api import expect
-
-from skillkit import Agent
 from skillkit.course import help_desk
-from skillkit.evaluation import evaluate
-from skillkit.testing import calls, scripted
-from skillkit.views.html import Html
-from skillkit.widgets.description_trial import DescriptionTrial
 from tests.course.saved import Saved
 
 lesson = Saved("11_evaluation")
@@ -23,19 +15,6 @@ def called(timeline):
 def won_and_lost(comparison):
     now = re.findall(r"Now: +(\w+)", comparison)
     return now.count("right"), now.count("wrong")
-
-
-def by_description(request):
-    """Calls the first skill whose description speaks of a parcel, or else get_order."""
-    functions = [tool["function"] for tool in request["tools"]]
-    name = next((f["name"] for f in functions if "parcel" in f["description"]), "get_order")
-    return calls((name, {"order_id": re.search(r"O\d+", request["messages"][-1]["content"])[0]}))
-
-
-def trial(description, reply=by_description):
-    skills = help_desk.skills()
-    before = evaluate(Agent(skills, scripted(by_description)), help_desk.CASES[:6])
-    return DescriptionTrial(skills, before, "get_scans", description, scripted(reply))
 
 
 def test_the_cases_are_as_described():
@@ -94,46 +73,3 @@ def test_a_bold_description_wins_less():
     shown = lesson.claim("Insisting won only one case", cell="DescriptionTrial(")
     assert len(re.findall(r"\| wrong .* \| right ", shown)) == 1
     assert not re.search(r"\| right .* \| wrong ", shown)
-
-
-def test_the_widget_shows_what_a_description_wins_and_loses():
-    panel = trial("Find a parcel.")
-    shown = Html(panel.screen.value).text
-    assert len(re.findall(r"\| wrong get_order.* \| right get_scans", shown)) == 4
-    assert len(re.findall(r"\| right get_order.* \| wrong get_scans", shown)) == 2
-    assert "from 33% to 67%" in shown
-    panel.name.value = "get_invoice"
-    assert panel.description.value.startswith("Get the invoice")
-    panel.do(panel.trial)
-    assert "from 33% to 33%" in panel.screen.value
-
-
-def test_a_stopped_trial_asks_no_more_and_gives_no_verdict():
-    stops = []
-
-    def reply(request):
-        for stop in stops:
-            stop.set()
-        return by_description(request)
-
-    panel = trial("Find a parcel.", reply)
-    stops.append(panel.stop)
-    panel.do(panel.trial)
-    shown = Html(panel.screen.value).text
-    assert shown.count("| …") == 5
-    assert shown.endswith("Stopped before the end.")
-
-
-@pytest.mark.browser
-def test_the_widget_tries_a_description_from_the_keyboard(lab):
-    panel = lab.open("11_evaluation").panel()
-    expect(panel).to_contain_text("get_scans: Always use this")
-    description = panel.get_by_label("Description")
-    description.fill("A wording that has no recording")
-    description.press("Enter")
-    expect(panel.get_by_role("alert")).to_contain_text("has no reply")
-    panel.get_by_label("Skill").select_option("get_invoice")
-    expect(description).to_have_value(re.compile("^Get the invoice"))
-    panel.get_by_role("button", name="Evaluate").press("Enter")
-    expect(panel).to_contain_text("a change of +0%")
-    expect(panel.get_by_role("alert")).to_have_count(0)

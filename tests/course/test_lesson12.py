@@ -1,14 +1,7 @@
-"""Lesson 12: what its prose says of the saved outputs, and its widget."""
+"""Lesson 12: what its prose says of the saved outputs."""
 
 import re
 
-import pytest
-from playwright.sync_api import expect
-
-from skillkit import Call
-from skillkit.registry import Registry
-from skillkit.views.html import Html
-from skillkit.widgets.registry_desk import RegistryDesk
 from tests.course.saved import Saved
 
 lesson = Saved("12_capstone")
@@ -51,51 +44,3 @@ def test_the_manual_arrives_only_when_it_is_called():
     read = lesson.claim("the text arrived when", cell="careful = ")
     assert called(read) == ["claim-expenses()"]
     assert re.search("^Answer.*T-7", read, re.M)
-
-
-def test_the_widget_releases_holds_approves_and_rolls_back(tmp_path):
-    source = """from skillkit import skill\n@skill(kind="read")\ndef rate():\n"""
-    source += """ "Tell the rate."\n return 1"""
-    (tmp_path / "rate.py").write_text(source, encoding="utf-8")
-    panel = RegistryDesk(Registry(tmp_path), "rate.py", Call("rate"))
-
-    def after(button, text=None):
-        panel.source.value = text or panel.source.value
-        button.click()
-        panel.wait()
-        shown = Html(panel.screen.value).text
-        return "This file is held" in shown, shown.split()[-1]
-
-    assert after(panel.save, source + "2") == (False, "12")
-    assert after(panel.save, source + "(") == (True, "12")
-    assert after(panel.approve) == (True, "12")
-    assert "SyntaxError" in panel.problem.value
-    assert after(panel.save, source.replace('kind="read"', "") + "3") == (True, "12")
-    assert after(panel.approve) == (False, "13")
-    assert after(panel.back) == (False, "12")
-
-
-@pytest.mark.browser
-def test_the_four_things_to_try(lab):
-    panel = lab.open("12_capstone").panel()
-    expect(panel).to_contain_text("1200 yuan")
-    editor = panel.get_by_label("policy.py")
-    good = editor.input_value().replace("60", "650")
-
-    def save(text):
-        editor.fill(text)
-        editor.press("Tab")
-        lab.page.keyboard.press("Enter")
-
-    save(good)
-    expect(panel).to_contain_text("1300 yuan")
-    save(good.replace(")", "", 1))
-    expect(panel).to_contain_text("This file is held")
-    expect(panel).to_contain_text("1300 yuan")
-    save(good.replace('kind="read", ', ""))
-    expect(panel).to_contain_text("Anyone could write with hotel_allowance")
-    panel.get_by_role("button", name="Approve").click()
-    expect(panel).to_contain_text("policy.py, version 4 of 4")
-    panel.get_by_role("button", name="Roll back").click()
-    expect(panel).to_contain_text("policy.py, version 3 of 4")
-    expect(lab.page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)

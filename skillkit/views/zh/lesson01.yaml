@@ -1,6 +1,3 @@
-One question, asked twice: 同一个问题，问两次
-Without skills: 没有技能
-With skills: 有技能
 A model can only read text and write text. Which step needs more than that?: 模型只会读文字、写文字。哪一步光靠读写是做不到的？
 'Write "model" or "program" for "{step}".': '请为 "{step}" 填上 "model" 或 "program"。'
 The model runs no code. It wrote a request, and your program ran the function.: 模型不会运行代码。它只写出了调用请求，运行函数的是你的程序。

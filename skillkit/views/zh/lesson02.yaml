@@ -1,14 +1,3 @@
-Run {name} (untick to try any other definition): 运行 {name}（取消勾选即可试用任意定义）
-Edit a definition: 编辑一份定义
-Definition: 定义
-Call it: 调用
-Lint error: lint 错误
-Lint warning: lint 警告
-It loads, and the lint finds nothing.: 加载成功，lint 也没有发现问题。
-Mend the definition first.: 请先修正定义。
-Its JSON Schema: 对应的 JSON Schema
-(left out): （不填）
-Refused: 已拒绝
 Copy the entry for total, change its name and type, and add the name to "required".: 照着 total 那一项抄一份，改掉名字和类型，再把名字加进 "required"。
 Literal["small", "large"] makes an enum. The parameters are described under Args:.: 'Literal["small", "large"] 会生成枚举。参数的描述写在 Args: 下面。'
 get_weather(city=first)["celsius"] is the temperature of the first city.: get_weather(city=first)["celsius"] 就是第一个城市的气温。

@@ -1,11 +1,3 @@
-How is this reply read?: 这条回复会被怎样解析？
-Prompt: 提示词
-Reply: 回复
-Parser: 解析器
-What it finds: 解析结果
-Sample: 样例
-typed by you: 手动输入
-Crashes: 崩溃
 each.definition["function"] has all of it, and json.dumps turns that into text.: each.definition["function"] 里什么都有，用 json.dumps 就能把它变成文字。
 reply.split("</think>")[-1] is what follows the thinking. Thinking can be cut off, too.: reply.split("</think>")[-1] 是思考之后的内容。别忘了思考也可能被截断。
 Return the prompt as one string.: 请把提示词作为一个字符串返回。

@@ -1,8 +1,3 @@
-Request: 请求
-Tokens read: 读入的 token
-Tokens written: 写出的 token
-The last request in {mode} mode: '{mode} 模式的最后一次请求'
-One question, in both modes: 同一个问题，两种模式
 Loop over reply.tool_calls or [], and give each call's arguments to json.loads.: 遍历 reply.tool_calls or []，把每个调用的 arguments 交给 json.loads。
 'One of them needs {"type": "function", "function": {"name": ...}}. The rest are words.': '其中一个要写成 {"type": "function", "function": {"name": ...}}，其余的都只是一个词。'
 'Each function goes inside {"type": "function", "function": ...}, and so does a name.': '每个函数都要放进 {"type": "function", "function": ...} 里，指定的函数名也一样。'

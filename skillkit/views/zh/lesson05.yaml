@@ -1,12 +1,3 @@
-From words to arguments: 从词语到参数
-Sentence: 句子
-Extract: 提取
-Parameter: 参数
-Value: 值
-Comes from: 来源
-Type a sentence first.: 请先输入一句话。
-'No words match: worked out, or made up?': 没有对应的词：是推算的，还是编造的？
-Left out, so the default applies: 未填写，使用默认值
 Use date, int and Literal, as find_trains does. Only area has a sensible default.: 仿照 find_trains，使用 date、int 和 Literal。只有 area 适合设默认值。
 The outer key is a parameter. Inside, each word points to the value that it stands for.: 外层的键是参数名；里层的每个词指向它所代表的值。
 Give area the default "inside".: 请把 area 的默认值设为 "inside"。

@@ -1,21 +1,4 @@
-Where does a call stop?: 调用停在哪一关？
-Example: 示例
-Skill: 技能
-Arguments: 参数
 Outcome: 结果
-Send: 发送
-To model: 告知模型
-Is it JSON?: 是 JSON 吗？
-Is it in the registry?: 在注册表里吗？
-Is it permitted?: 有权限吗？
-Does it fit the schema?: 符合 schema 吗？
-Does it keep the rules?: 符合业务规则吗？
-Is it approved?: 获得批准了吗？
-Does it run, in time?: 能按时运行完吗？
-Is the result as declared?: 返回值与声明一致吗？
-passed: 通过
-stopped here: 停在这里
-not reached: 未到达
 A null for an id: 编号是 null
 A good call: 正确的调用
 A number in quotes: 带引号的数字

@@ -1,12 +1,3 @@
-A run, message by message: 逐条消息看一次运行
-Message: 消息
-Back: 上一步
-Next: 下一步
-"Message {number} of {count}": "第 {number} 条消息，共 {count} 条"
-"Your program answers the call to {name} in message {number}, under the same id.": "你的程序用同一个 id，回应第 {number} 条消息中对 {name} 的调用。"
-The user asks. So far, this is the whole conversation.: 用户提问。到目前为止，这就是全部对话。
-"Request {number} sent all that came before. The model replies with calls, and each is owed a result.": "第 {number} 次请求发送了此前的全部消息。模型回复的是调用，每个调用都要有一个结果。"
-"Request {number} sent all that came before. The reply has no call, so the loop ends.": "第 {number} 次请求发送了此前的全部消息。回复里没有调用，循环到此结束。"
 The user's message: 用户的消息
 what was asked: 问了什么
 The assistant's message: 助手的消息

@@ -16,18 +16,6 @@ Skills in the shop: 商店里的技能数
 Right skill chosen, of 8 questions: 选对技能的比例（共 8 个问题）
 All offered: 全部提供
 Routed: 经过路由
-Which skills would be offered?: 哪些技能会提供给模型？
-Route: 路由
-Offer these to the model: 把这些技能交给模型
-Tokens, estimated: token 数（估算）
-All skills: 全部技能
-Those chosen: 选中的技能
-Keywords: 关键词
-Meaning (a download): 语义（需下载）
-A model picks the domain: 由模型选领域
-How many: 数量
-a match: 匹配
-only fills up: 仅用于补足数量
 Keep a running total, and leave the loop as soon as the next skill would pass the limit.: 一边遍历一边累加，再加一个技能就会超限时，立即退出循环。
 Return a list of skills.: 请返回一个技能列表。
 "With a limit of {limit} tokens, you kept skills that cost {cost}.": "上限是 {limit} 个 token，你保留的技能却要 {cost} 个。"

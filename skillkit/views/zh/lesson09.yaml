@@ -4,13 +4,6 @@ Create the return: 创建退货单
 Notify the warehouse: 通知仓库
 role: 角色
 content: 内容
-What still fits?: 还能装下什么？
-Budget: 预算
-By hand: 手写版
-goal kept, calls paired: 目标还在，调用与结果成对
-over the budget: 超出预算
-the goal is lost: 目标丢了
-a call and its result are parted: 调用与结果被拆散了
 A tuple inside the list of steps is one step, whose parts go in any order. keywords is a list of the words that start the plan.: 步骤列表里的一个元组算作一步，其中各项的顺序不限。keywords 是一个列表，列出能启动计划的词。
 "The plan needs each of these once: {names}.": "计划里这几个技能各需出现一次：{names}。"
 '"{question}" does not start the plan. Add a keyword.': "“{question}”没有启动计划，请添加关键词。"

@@ -1,8 +1,3 @@
-The approval desk: 审批台
-Caller: 调用者
-"Your decision:": 请你决定：
-No call is waiting.: 没有等待审批的调用。
-"Really done so far:": 目前真正执行过的：
 Permission: 权限
 This skill, on this data?: 能用这个技能、碰这份数据吗？
 Rules: 业务规则

@@ -9,10 +9,6 @@ Change one thing: 只改一处
 5. Compare: 5. 对比
 On fresh cases too: 也要用新用例
 The same?: 是否一致
-Description: 描述
-Put a description on trial: 检验一条描述
-Evaluate: 评估
-"Exact match went from {before:.0%} to {after:.0%}, a change of {change}.": "完全匹配率从 {before:.0%} 变为 {after:.0%}，变化为 {change}。"
 What would a careful clerk do first? Nobody said which order the second one is about.: 一位细心的客服会先做什么？第二个问题并没有说是哪个订单。
 The first question asks for two things, so it needs two calls.: 第一个问题提了两件事，所以需要两个调用。
 "Expect {name} with the order_id {order_id}. Without it, any order would pass.": "应当期望调用 {name}，且 order_id 为 {order_id}。不写明的话，任何订单都能通过。"

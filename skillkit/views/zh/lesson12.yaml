@@ -1,4 +1,3 @@
-Description: 描述
 Domain: 领域
 Register: 注册
 Put a file in the folder: 把文件放进文件夹
@@ -6,13 +5,7 @@ Review: 审核
 Lint and permissions: 检查 lint 和权限
 Go live: 上线
 As a new version: 成为一个新版本
-Roll back: 回滚
 If it was a mistake: 如果发现有错
-Release a skill: 发布一个技能
-Save and reload: 保存并重新加载
-This file is held: 此文件已被扣下
-This file is not held: 此文件未被扣下
-What a caller gets now: 调用者现在得到的结果
 "You need three options: permission and approval from lesson 10, and requires from lesson 9.": 需要三个选项：第 10 课的 permission 和 approval，以及第 9 课的 requires。
 'A caller without the permission "book" got through.': '没有 "book" 权限的调用者也通过了。'
 The model can book a flight that it never looked up, and may have made up.: 模型没查过航班就能预订，而那个航班可能是它编的。
