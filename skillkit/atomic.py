@@ -1,12 +1,18 @@
 """Change a file safely when the process may be killed, or another one may change it too."""
 
+import errno
+import json
 import os
 import shutil
+import threading
 import time
 from contextlib import AbstractContextManager
+from io import FileIO
 from pathlib import Path
+from typing import Any
 
 BUSY_SECONDS = 2  # how long to wait for a reader on Windows
+_appending = threading.Lock()
 
 
 def write_atomically(path: Path, text: str) -> None:
@@ -37,6 +43,22 @@ def _replace(draft: Path, path: Path) -> None:
             if time.monotonic() > deadline:
                 raise
             time.sleep(0.02)
+
+
+def append_line(path: Path, value: Any, *, durable: bool = False, mode: int = 0o666) -> None:
+    """Add one whole line of JSON, or raise OSError. `durable` waits until it is on the disk."""
+    # Half of a surrogate pair, which models do send, is written as its JSON escape.
+    line = json.dumps(value, ensure_ascii=False, default=str).encode(errors="backslashreplace")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileIO(path, "a+", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        with _appending:
+            file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+            if file.read(1) not in (b"", b"\n"):  # a crash or an editor left the last line open
+                line = b"\n" + line
+            if file.write(line + b"\n") <= len(line):
+                raise OSError(errno.ENOSPC, "only a part of the line fitted on the disk")
+        if durable:
+            os.fsync(file.fileno())
 
 
 def file_lock(path: Path) -> AbstractContextManager[object]:

@@ -15,7 +15,7 @@ from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import quote, quote_plus
 
-from skillkit.serialize import to_data
+from skillkit.serialize import to_data, to_json
 
 HIDDEN = "[redacted]"
 SHORTEST = 3  # a shorter value is hidden only in its own field: it would match everywhere
@@ -131,8 +131,8 @@ class Redactor:
 
 def _spellings(value: str) -> set[str]:
     """How a value looks in Python's errors, in a URL, in JSON, and in JSON inside JSON."""
-    in_json = json.dumps(value, ensure_ascii=False)[1:-1]
-    twice = json.dumps(in_json, ensure_ascii=False)[1:-1]
+    in_json = to_json(value)[1:-1]
+    twice = to_json(in_json)[1:-1]
     raw = value.encode("utf-8", "replace")
     in_urls = {quote(raw), quote(raw, safe=""), quote_plus(raw)}
     return {value, repr(value)[1:-1], json.dumps(value)[1:-1], in_json, twice, *in_urls}

@@ -2,6 +2,7 @@
 
 import base64
 import dataclasses
+import hashlib
 import json
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -52,6 +53,21 @@ class Image:
         return f"<{self.media_type}, {len(self.data)} bytes>"
 
 
+def to_json(data: Any) -> str:
+    """JSON text in which Chinese stays readable, which also costs a model fewer tokens."""
+    return json.dumps(data, ensure_ascii=False)
+
+
+def compact(data: Any) -> str:
+    """The same without spaces."""
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+
+
+def digest(data: Any, length: int = 16) -> str:
+    """A short text that stands for the data. Files keep these, so it must never change."""
+    return hashlib.sha256(json.dumps(data, default=str).encode()).hexdigest()[:length]
+
+
 def to_text(result: Any, images: list[Image] | None = None) -> str:
     """Text stays as it is, and anything else becomes JSON. Pictures are added to `images`.
 
@@ -60,7 +76,7 @@ def to_text(result: Any, images: list[Image] | None = None) -> str:
     try:
         data = _Converter(str, [] if images is None else images).convert(result)
         as_is = isinstance(data, str) and not isinstance(result, float)  # "NaN" keeps its quotes
-        text: str = data if as_is else json.dumps(data, ensure_ascii=False)
+        text: str = data if as_is else to_json(data)
     except Exception as error:
         return f"<a {type(result).__name__} that can't be shown as text: {type(error).__name__}>"
     # Half of a surrogate pair, as in an undecodable file name, can't be sent as UTF-8.

@@ -73,3 +73,7 @@ def test_an_agent_loads_nothing_for_features_that_it_does_not_use():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     unused = {"asyncio", "sqlite3", "yaml", "skillkit.choose.router", "skillkit.read.stream"}
     assert not unused & set(loaded)
+
+
+def test_the_model_knows_nothing_of_recordings():
+    assert "recording" not in (PACKAGE / "ask/model.py").read_text(encoding="utf-8")

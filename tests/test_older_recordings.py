@@ -67,3 +67,11 @@ def test_with_recordings_off_the_window_still_counts(mode, server):
             ],
             tools=[written().definition],
         )
+
+
+def test_an_old_recording_excuses_only_its_own_requests_from_the_window(mode, server):
+    mode("on")
+    history = [{"role": "user", "content": "b " * 9000}]
+    with pytest.raises(ModelError, match="would cut it"):
+        run(server.url, False, provider="ollama", history=history)
+    assert "/v1/chat/completions" not in server.paths

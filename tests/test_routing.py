@@ -205,7 +205,7 @@ def test_the_budget_lists_the_dearest_first():
 
 
 def test_the_loop_imports_no_search_engine():
-    code = "import sys, skillkit.choose.offer; sys.exit('tantivy' in sys.modules)"
+    code = "import sys, skillkit.choose.toolset; sys.exit('tantivy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

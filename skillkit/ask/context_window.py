@@ -72,7 +72,7 @@ def ask_ollama(client: "OpenAI", endpoint: Endpoint) -> float:
         loaded = objects(first(client.get(f"{api}/ps", cast_to=object)).get("models"))
     except (openai.OpenAIError, ValueError):
         return OLLAMA_DEFAULT
-    except ModelError:  # a recording that has no answer to this, though it may have the reply
+    except ModelError:  # the transport will not send the request to the server, so nothing is cut
         return math.inf
     spellings = (name.lower(), f"{name.lower()}:latest")
     model = first([model for model in loaded if str(model.get("name")).lower() in spellings])

@@ -133,10 +133,6 @@ class Resolver:
             self.settings[BASE_URL] = NOWHERE  # the URL may be in .env, and won't be needed
         self.configured = resolve(name, self.settings, url, key, preset)
 
-    @property
-    def replays(self) -> bool:
-        return self.mode != "off" and recording.current is not None
-
     def __call__(self) -> Endpoint:
         endpoint, identity = self.configured, ""
         if self.is_default:

@@ -1,24 +1,21 @@
 """A model: an OpenAI-compatible endpoint that takes a request and returns JSON."""
 
 from collections.abc import Generator, Iterator
-from contextlib import closing
-from functools import cached_property
+from contextlib import ExitStack, closing
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from skillkit.ask import adapt, context_window, failures, images, responses
 from skillkit.ask.endpoint import Endpoint, Resolver
 from skillkit.errors import DefinitionError
 from skillkit.providers import PROVIDERS, preset_named
-from skillkit.read.http_reply import encode
+from skillkit.read.http_reply import on_behalf_of
 from skillkit.read.reply import NOTE, without
 from skillkit.record import Json
-from skillkit.recording import older
 
 if TYPE_CHECKING:
     import httpx2
     import openai
-
-STREAM = {"stream": True}
 
 
 class Rewritten(Json):
@@ -94,7 +91,8 @@ class Model:
 
     def prepare(self, request: Json) -> Json:
         """Add the model's name and options to a request, and adapt it to the provider's rules."""
-        original = self._with_rules(request)
+        fields = {"model": self.name, **self.options, **request}
+        original = adapt.apply_rules(fields, self.endpoint.provider)
         if (body := self._rewrite(original)) != original:
             body = Rewritten(body)
             body.original = original
@@ -102,24 +100,19 @@ class Model:
 
     def complete(self, body: Json) -> Json:
         """Send a prepared request, and return the response."""
-        (response,) = self._send(without(body, "stream"), self._older_key(body, {}))
+        (response,) = self._send(body, stream=False)
         return response
 
     def stream(self, body: Json) -> Generator[Json, None, None]:
         """Send a prepared request, and yield the chunks of the response as they come."""
-        return self._send(body | STREAM, self._older_key(body, STREAM))
+        return self._send(body, stream=True)
 
     def room_for_messages(self, request: Json) -> int | None:
         """If the server would cut this request silently: how many tokens its messages may take."""
-        if not self.context_window and not context_window.ollama_may_cut(request, self.endpoint):
+        if not self._may_be_cut(request):
             return None
-        if any(self._older_key(self._with_rules(request | how), how) for how in ({}, STREAM)):
-            return None  # it is answered from a recording, as it is
-        return context_window.room_for_messages(request, self._window())
-
-    def _with_rules(self, request: Json) -> Json:
-        body = {"model": self.name, **self.options, **request}
-        return adapt.apply_rules(body, self.endpoint.provider)
+        with on_behalf_of(lambda: self._original(self.prepare(request))):
+            return context_window.room_for_messages(request, self._window())
 
     def _rewrite(self, body: Json) -> Json:
         return adapt.rewrite(body, self.endpoint, self._api_for(body), self.strict)
@@ -127,27 +120,25 @@ class Model:
     def _api_for(self, body: Json) -> str:
         return self.api or self.endpoint.api or adapt.api_for(body, self.endpoint.provider)
 
+    def _original(self, body: Json, **fields: Any) -> Json:
+        """All that decides what is sent: the request before its rewriting, and our options."""
+        if isinstance(body, Rewritten) and self._rewrite(body.original) == body:  # not edited since
+            body = body.original
+        options = [self.api or self.endpoint.api, self.strict, self.context_window]
+        return body | fields | ({"options": options} if any(options) else {})
+
+    def _may_be_cut(self, request: Json) -> bool:
+        return bool(self.context_window) or context_window.ollama_may_cut(request, self.endpoint)
+
     def _window(self) -> float:
         return self.context_window or context_window.ask_ollama(self.client, self.endpoint)
 
-    def _older_key(self, body: Json, stream: Json) -> str:
-        """Where version 0.2 filed the reply to this request, if it is being replayed."""
-        has_new_options = self.api or self.endpoint.api or self.strict or self.context_window
-        if has_new_options or not self._resolver.replays:
-            return ""
-        if isinstance(body, Rewritten) and self._rewrite(body.original) == body:  # not edited since
-            body = body.original
-        return older.find(self.endpoint.identity, encode(without(body, "stream") | stream))
-
-    def _send(self, body: Json, older_key: str = "") -> Generator[Json, None, None]:
-        """Yield the response, or its chunks if the request asks for a stream."""
+    def _send(self, prepared: Json, stream: bool) -> Generator[Json, None, None]:
+        """Yield the response, or its chunks."""
         from skillkit.ask.client import post, read_replies
 
+        body = prepared | {"stream": True} if stream else without(prepared, "stream")
         endpoint, has_images = self.endpoint, images.any_in(body)
-        if not older_key and (self.context_window or context_window.ollama_may_cut(body, endpoint)):
-            context_window.refuse_overflow(
-                body, self._window(), endpoint, bool(self.context_window)
-            )
         if has_images and endpoint.provider.images_in == "none":
             yield from self._send_without("images", images.left_out(body), "takes text only")
             return
@@ -155,7 +146,12 @@ class Model:
             route, sent = "responses", responses.request_from_chat(body, endpoint.identity)
         else:
             route, sent = "chat/completions", images.placed(body, endpoint.provider)
-        with post(self.client, endpoint, route, sent, older_key) as response:
+        with ExitStack() as stack:
+            with on_behalf_of(partial(self._original, prepared, stream=stream)):
+                if self._may_be_cut(body):
+                    given = bool(self.context_window)
+                    context_window.refuse_overflow(body, self._window(), endpoint, given)
+                response = stack.enter_context(post(self.client, endpoint, route, sent, ""))
             why = f"refused the request (HTTP {response.status_code})"
             # Reasoning that was encrypted for another account can't be read by this one.
             if failures.blames_reasoning(response) and responses.without_reasoning(body) != body:
@@ -168,7 +164,7 @@ class Model:
 
     def _send_without(self, what: str, body: Json, why: str) -> Iterator[Json]:
         note = f"{self.label} {why}, so it was asked without the {what}."
-        with closing(self._send(body)) as replies:
+        with closing(self._send(body, "stream" in body)) as replies:
             yield from (reply | {NOTE: note} for reply in replies)
 
     def __getstate__(self) -> Json:

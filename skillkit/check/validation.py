@@ -1,6 +1,5 @@
 """Validation: a library judges the value, and we say each fault in words that a model can use."""
 
-import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -17,12 +16,11 @@ from skillkit.define.schema import (
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError
 from skillkit.record import Json
-from skillkit.serialize import plain
+from skillkit.serialize import plain, to_json
 
 MAX_CHOICES = 30
 MAX_PATHS = 2000  # ways through a schema's unions that we try in order to explain a fault
 Path = tuple[str | int, ...]
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Fault(NamedTuple):
@@ -130,7 +128,7 @@ def show(value: Any, limit: int = 80) -> str:
     """The whole value or none of it: a log could not recognise half of a secret to hide it."""
     kind = TYPES.get(type(value), type(value).__name__)
     try:
-        text = _to_json(value)
+        text = to_json(value)
     except (ValueError, TypeError, RecursionError):
         return f"this {kind}"
     return text if len(text) <= limit else f"a long {kind}"

@@ -1,20 +1,14 @@
 """Decide which skills the next request offers, and let the model search for the rest."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
 
+from skillkit.choose.router import Router
 from skillkit.choose.tokens import count_tokens, definition_tokens, fits
-from skillkit.define.skill import Skill
+from skillkit.define.skill import SEARCH, Skill
 from skillkit.record import Json, text_of
 
-if TYPE_CHECKING:
-    from skillkit.choose.router import Router
-
-SEARCH = "search_skills"
 OFFERED = 8  # skills chosen for the question
 FOUND = 5  # skills that one search adds
 FOLLOW_UP = 6  # tokens; a question this short may only continue the last one

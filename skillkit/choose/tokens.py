@@ -1,11 +1,11 @@
 """Estimate what text and skills cost in tokens, without any model's tokenizer."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 
 from skillkit.define.skill import Skill, as_skill
+from skillkit.serialize import to_json
 
 
 def count_tokens(text: str) -> int:
@@ -16,7 +16,7 @@ def count_tokens(text: str) -> int:
 
 def definition_tokens(skill: Skill) -> int:
     """What offering this skill adds to every request."""
-    return count_tokens(json.dumps(skill.definition, ensure_ascii=False))
+    return count_tokens(to_json(skill.definition))
 
 
 def fits(costs: Iterable[int], limit: int) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from skillkit.choose.offer import SEARCH, offer, search_skill
-from skillkit.define.skill import FIELDS, Skill, as_skill
+from skillkit.define.skill import FIELDS, SEARCH, Skill, as_skill
+from skillkit.define.skill import READ_RESULT as READ_RESULT
 from skillkit.errors import DefinitionError
 from skillkit.record import Json
 
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
 Routing: TypeAlias = "Router | bool | None"
 ROUTE_ABOVE = 15
-READ_RESULT = "read_result"  # offered once a long result has been cut
 
 
 class Toolset:
@@ -53,6 +52,8 @@ class Toolset:
         """All that is allowed if it is little, and otherwise a choice and a way to search."""
         if self.router is None or len(allowed) <= self._route_above:
             return list(allowed.values())
+        from skillkit.choose.offer import offer, search_skill  # loaded with the router
+
         chosen = offer(self.router, allowed, messages)
         if len(chosen) == len(allowed):
             return chosen

@@ -1,6 +1,5 @@
 """The skills from one source, where one bad part must not block the rest."""
 
-import hashlib
 import logging
 import re
 from collections.abc import Container, Iterator
@@ -8,11 +7,11 @@ from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from typing import Any, Self
 
-from skillkit.define.skill import Skill, skill
+from skillkit.define.skill import BUILT_IN, Skill, skill
 from skillkit.errors import SkillkitError
+from skillkit.serialize import digest
 
 log = logging.getLogger("skillkit")
-BUILT_IN = ("search_skills", "read_result")  # an agent offers skills of these names itself
 # Other people's documents can have any value in any place.
 MALFORMED = (TypeError, AttributeError, LookupError, ValueError, RecursionError)
 
@@ -88,15 +87,10 @@ def portable_name(name: str, taken: Container[str] = ()) -> str:
     if name.isascii() and 0 < len(plain) <= 64 and plain not in taken and plain not in BUILT_IN:
         return plain
     start = re.sub("_+", "_", plain).strip("_")[:55] or "tool"
-    made = f"{start}_{digest(name)[:8]}"
+    made = f"{start}_{digest(name, 8)}"
     return made if made not in taken else portable_name(made, taken)
 
 
 def with_name(name: str, description: str) -> str:
     """A name in Chinese can't be sent as a name, so it goes before the description."""
     return description if name.isascii() or name in description else f"{name}: {description}"
-
-
-def digest(*values: Any) -> str:
-    """The same text in every process. As a `version`, it ties an approval to these values."""
-    return hashlib.sha256(ascii(values).encode()).hexdigest()[:16]

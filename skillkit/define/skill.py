@@ -1,9 +1,7 @@
 """A skill: a function, what the model is told about it, and the terms on which it runs."""
 
 import copy
-import hashlib
 import inspect
-import json
 import pkgutil
 import sys
 import threading
@@ -28,8 +26,10 @@ from skillkit.define.signature import (
 )
 from skillkit.errors import CallError, DefinitionError
 from skillkit.record import Json
+from skillkit.serialize import digest, to_json
 
 Function = Callable[..., Any]
+BUILT_IN = SEARCH, READ_RESULT = "search_skills", "read_result"  # an agent adds these itself
 TIMEOUTS = {"read": 8.0, "write": 15.0}
 # While a composite skill runs, its calls to other skills go through this.
 CHECKED_CALL: ContextVar[Function | None] = ContextVar("checked_call", default=None)
@@ -113,7 +113,7 @@ class Skill:
 
         service = Service(given["name"], http, given["schema"])
         # The code of every HTTP skill is the same, so an approval must be tied to the request.
-        version = hashlib.sha256(ascii([http, given.get("version")]).encode()).hexdigest()[:16]
+        version = digest([http, given.get("version")])
         return _make(service, {"kind": service.kind} | given | {"version": version} | options)
 
     @cached_property
@@ -128,9 +128,9 @@ class Skill:
         """All that the model is told, in OpenAI's spelling."""
         description, properties = self.description, dict(self.parameters["properties"])
         if self.returns:
-            description = f"{description}\nReturns: {_json(self.returns)}".strip()
+            description = f"{description}\nReturns: {to_json(self.returns)}".strip()
         for name, words in self.synonyms.items():
-            meanings = ", ".join(f"{word} means {_json(value)}" for word, value in words.items())
+            meanings = ", ".join(f"{word} means {to_json(value)}" for word, value in words.items())
             text = f"{properties[name].get('description', '')} ({meanings})".strip()
             properties[name] = properties[name] | {"description": text}
         parameters = self.parameters | {"properties": properties}
@@ -155,7 +155,7 @@ class Skill:
     def fingerprint(self) -> str:
         """Changes with the definition, an option or the code. It is the same in every process."""
         terms = [self.definition, self.function, *(getattr(self, option) for option in FIELDS)]
-        return hashlib.sha256(json.dumps(_identity(terms)).encode()).hexdigest()[:16]
+        return digest(_identity(terms))
 
     def is_open_to(self, caller: Caller | None) -> bool:
         """Whether this caller may use it. A skill that guards anything needs some caller."""
@@ -280,7 +280,3 @@ def _identity(value: Any) -> Any:
 def _unimplemented(**_: Any) -> None:
     message = "This skill is only a definition: it has no function and no http section to run."
     raise CallError(message, check="execution")
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)

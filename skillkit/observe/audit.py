@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from skillkit.atomic import append_line
 from skillkit.errors import DefinitionError, SkillkitError
-from skillkit.jsonl import append_line
 from skillkit.record import Call, Json, Run
 from skillkit.redact import Redactor
 from skillkit.respond.results import clip

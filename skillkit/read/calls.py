@@ -1,6 +1,5 @@
 """Make a Call from a name and arguments, however they arrived."""
 
-import json
 import re
 from collections.abc import Collection
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from skillkit.providers import RENAMED_TOOLS
 from skillkit.read.values import Unreadable, read_arguments
 from skillkit.record import Call, safe_name
+from skillkit.serialize import to_json
 
 MAX_CALLS = 512
 LETTER_FIRST = "fn_"  # put before a name such as "2fa", for providers that want a letter first
@@ -40,10 +40,10 @@ def make_call(name: str, sent: Any, names: Collection[str], source: str = "nativ
     if call.name != name:
         call.mended.append(f"read the name {name!r} as {call.name!r}")
     try:
-        call.raw = sent if isinstance(sent, str) else json.dumps(sent, ensure_ascii=False)
+        call.raw = sent if isinstance(sent, str) else to_json(sent)
         call.arguments = read_arguments(call.raw, call.mended)
         if "\\ud" in call.raw.lower() or not call.raw.isascii():
-            json.dumps(call.arguments, ensure_ascii=False).encode()
+            to_json(call.arguments).encode()
     except UnicodeError:
         refuse(call, "a string holds half of a Unicode surrogate pair")
     except RecursionError:

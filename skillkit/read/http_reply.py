@@ -1,12 +1,14 @@
 """HTTP bodies: encode a request, split a stream, and notice an error that came with status 200."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
 from skillkit.errors import DefinitionError
 from skillkit.read.reply import first, objects
 from skillkit.record import Json
+from skillkit.serialize import to_json
 
 if TYPE_CHECKING:
     import httpx2
@@ -14,6 +16,18 @@ if TYPE_CHECKING:
 MAX_REPLY_BYTES = 32 * 2**20
 FAILED = ("error", "failed", "response.failed")
 LAST_EVENTS = ("response.completed", "response.incomplete")  # of a stream of the Responses API
+# A transport gets only bytes. With this it can see the request as it was before any rewriting.
+ORIGINAL: ContextVar[Callable[[], Json] | None] = ContextVar("original", default=None)
+
+
+@contextmanager
+def on_behalf_of(original: Callable[[], Json]) -> Iterator[None]:
+    """Say which request the HTTP traffic inside this block is for."""
+    token = ORIGINAL.set(original)
+    try:
+        yield
+    finally:
+        ORIGINAL.reset(token)
 
 
 def encode(body: Json) -> bytes:
@@ -24,7 +38,7 @@ def encode(body: Json) -> bytes:
         return pydantic_core.to_json(body, inf_nan_mode="null")
     except pydantic_core.PydanticSerializationError:
         try:  # half of a surrogate pair, as in a file's name, can't be sent as UTF-8
-            return json.dumps(body, ensure_ascii=False).encode(errors="replace")
+            return to_json(body).encode(errors="replace")
         except (TypeError, ValueError) as error:
             raise DefinitionError(f"The request is not JSON: {error}.") from None
 

@@ -1,6 +1,5 @@
 """Read a server's response into an answer or calls, and write it back for the history."""
 
-import json
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from skillkit.errors import ModelError
 from skillkit.read.calls import MAX_CALLS, make_call, refuse
 from skillkit.read.text import TextReader
 from skillkit.record import Call, Json, safe_name
+from skillkit.serialize import to_json
 
 MAX_CHARACTERS = 1_000_000
 # Any other reason, such as "length", means that the model had more to write.
@@ -94,7 +94,7 @@ def as_message(reply: Reply) -> Json:
                 "type": "function",
                 "function": {
                     "name": safe_name(call.name),
-                    "arguments": json.dumps(call.arguments, ensure_ascii=False),
+                    "arguments": to_json(call.arguments),
                 },
                 **call.echo,
             }

@@ -23,6 +23,7 @@ from skillkit.read.reply import (
 from skillkit.read.text import may_open_call
 from skillkit.read.values import Cursor, Unreadable, read_values
 from skillkit.record import Json
+from skillkit.serialize import to_json
 
 BARE_MARK = "|".join(map(re.escape, formats.BARE_MARKS))
 SUSPECT = re.compile(
@@ -232,5 +233,5 @@ def arguments_of(call: PartialCall, finished: bool) -> list[str]:
     wholes = [value.items() for value in values if isinstance(value, dict) and value]
     grows = call.id and any(before <= after for before, after in pairwise(wholes))
     if len(values) == len(wholes) == call.times_named > 1 and not grows:
-        return list(dict.fromkeys(json.dumps(value, ensure_ascii=False) for value in values))
+        return list(dict.fromkeys(to_json(value) for value in values))
     return [joined]

@@ -13,6 +13,7 @@ from skillkit.atomic import file_lock, write_atomically
 from skillkit.env import setting
 from skillkit.errors import DefinitionError
 from skillkit.record import Json
+from skillkit.serialize import compact
 
 VERSION = 1
 MODE = "SKILLKIT_RECORDINGS"
@@ -56,8 +57,8 @@ class Recording:
             self.model, replies = self.model or saved.model, saved.replies
             yield replies
             # One reply a line, so that a diff shows which ones changed.
-            lines = ",\n".join(f'"{key}": {_compact(reply)}' for key, reply in replies.items())
-            head = f'"version": {VERSION}, "model": {_compact(self.model)}'
+            lines = ",\n".join(f'"{key}": {compact(reply)}' for key, reply in replies.items())
+            head = f'"version": {VERSION}, "model": {compact(self.model)}'
             write_atomically(self.path, f'{{{head}, "replies": {{\n{lines}\n}}}}\n')
             self.replies = replies
 
@@ -124,7 +125,3 @@ def _checked(reply: Json) -> Json:
     if not (reply.keys() >= {"response"} or reply.keys() >= {"chunks", "in_every_chunk"}):
         raise ValueError("a reply has no response")
     return reply
-
-
-def _compact(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

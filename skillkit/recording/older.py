@@ -8,19 +8,29 @@ import re
 from collections.abc import Iterator
 
 from skillkit.providers import RENAMED_TOOLS
+from skillkit.read.http_reply import ORIGINAL, encode
 from skillkit.read.reply import without
 from skillkit.record import Json, safe_name
 from skillkit.recording import file
 
-HEADER = "x-skillkit-older-reply"  # carries the key to the transport, and back if it was used
+HEADER = "x-skillkit-older-reply"  # marks such a reply, which is always a chat completion
 
 
-def find(model: str, request: bytes) -> str:
-    """The key of such a reply to this request, given as JSON before its rewriting. Or ""."""
-    replies = file.current.replies if file.current else {}
-    body = json.loads(_with_older_names(request.decode()))
-    keys = (file.digest(model, "completions", form) for form in _forms(model, body))
+def find(model: str, replies: dict[str, Json]) -> str:
+    """The key of such a reply to the request that a Model is about to send, or ""."""
+    if not (original := ORIGINAL.get()):
+        return ""
+    request = json.loads(_with_older_names(encode(original()).decode()))
+    forms = (form for body in _streamed_or_not(request) for form in _forms(model, body))
+    keys = (file.digest(model, "completions", form) for form in forms)
     return next((key for key in keys if key in replies and file.AS_SENT not in replies[key]), "")
+
+
+def _streamed_or_not(request: Json) -> list[Json]:
+    if "stream" in request:
+        return [request if request["stream"] else without(request, "stream")]
+    streamed = request | {"stream": True}  # that is not decided yet, so it may be either
+    return [request, streamed, {"stream_options": {"include_usage": True}} | streamed]
 
 
 def _forms(model: str, body: Json) -> Iterator[Json]:

@@ -41,18 +41,18 @@ class RecordingTransport(httpx2.BaseTransport):
         self.live, self.source, self.mode = live, source, file.mode()
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
-        recording, older_key = file.current, request.headers.pop(older.HEADER, "")
+        recording = file.current
         if self.mode == "off" or (self.mode == "on" and not recording):
             return self.live.handle_request(request)
         if not recording:
             raise ModelError(NONE_NAMED)
         source, body = self.source(), _body(request)
         key = file.digest(source.identity, request.url.path.rpartition("/")[2], body)
-        reply = None if key in recording.replies else recording.replies.get(older_key)
-        if reply and not (self.mode == "record" and _is_stale(reply, source)):
-            recording.note(used=[older_key])
-            return _play(reply, {older.HEADER: older_key})
+        # A question about the server, such as the size of Ollama's window, may go unanswered.
         is_optional = request.method != "POST" or request.url.path.endswith("/api/generate")
+        may_be_older = is_optional or key not in recording.replies
+        if may_be_older and (response := self._from_older(recording, source, is_optional)):
+            return response
         recording.note(**{"tried" if is_optional else "used": [key]})
         reply = recording.replies.get(key)
         if self.mode == "record" and (reply is None or _is_stale(reply, source)):
@@ -67,6 +67,18 @@ class RecordingTransport(httpx2.BaseTransport):
                 "checked. Run `skillkit record` on the notebook."
             )
         return self.live.handle_request(request)
+
+    def _from_older(
+        self, recording: file.Recording, source: Source, is_optional: bool
+    ) -> httpx2.Response | None:
+        """The reply that version 0.2 recorded for this request, if there is one."""
+        key = older.find(source.identity, recording.replies)
+        if not key or (self.mode == "record" and _is_stale(recording.replies[key], source)):
+            return None
+        if is_optional:
+            raise ModelError("The server is not asked, since the reply is in the recording.")
+        recording.note(used=[key])
+        return _play(recording.replies[key], {older.HEADER: key})
 
     def _record(self, request: httpx2.Request, into: file.Recording, key: str) -> httpx2.Response:
         source = self.source()

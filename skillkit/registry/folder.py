@@ -11,12 +11,13 @@ from typing import Self
 
 from skillkit.choose.lint import lint
 from skillkit.define.caller import as_names
-from skillkit.define.collection import Skills, digest
+from skillkit.define.collection import Skills
 from skillkit.define.documents import read_text
 from skillkit.define.files import load_skills
 from skillkit.define.skill import Skill
 from skillkit.errors import DefinitionError
 from skillkit.registry.versions import History, locked, read_histories, write_histories
+from skillkit.serialize import digest
 from skillkit.state import close_when_unused
 
 SUFFIXES = (".py", ".json", ".jsonc", ".yaml", ".yml")

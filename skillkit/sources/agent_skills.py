@@ -12,12 +12,12 @@ from typing import Any
 
 import yaml
 
-from skillkit.define.collection import Skills, digest, portable_name, with_name
+from skillkit.define.collection import Skills, portable_name, with_name
 from skillkit.define.dialects import as_flag
 from skillkit.define.skill import Skill, skill
 from skillkit.errors import CallError, DefinitionError
 from skillkit.record import Json
-from skillkit.serialize import Image
+from skillkit.serialize import Image, digest
 from skillkit.sources.web import IMAGES
 
 log = logging.getLogger("skillkit")

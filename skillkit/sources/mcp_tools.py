@@ -18,14 +18,7 @@ from dotenv import dotenv_values
 
 from skillkit.check.validation import Validator
 from skillkit.define.caller import as_names
-from skillkit.define.collection import (
-    MALFORMED,
-    Skills,
-    check_shared,
-    digest,
-    portable_name,
-    with_name,
-)
+from skillkit.define.collection import MALFORMED, Skills, check_shared, portable_name, with_name
 from skillkit.define.definition import object_schema, refuse_guards
 from skillkit.define.dialects import as_flag, normalize
 from skillkit.define.documents import read_text
@@ -33,7 +26,7 @@ from skillkit.define.skill import Skill, skill
 from skillkit.errors import CallError, DefinitionError
 from skillkit.providers import RENAMED_TOOLS
 from skillkit.record import Json, safe_name
-from skillkit.serialize import Image
+from skillkit.serialize import Image, digest
 from skillkit.sources.mcp_client import Connection, require_mcp
 from skillkit.sources.web import IMAGES, Variables, as_text, failure, note_secrets
 
@@ -133,7 +126,7 @@ class Servers:
             "name": name,
             "description": with_name(written, description),
             "schema": object_schema(tool.get("inputSchema"), "inputSchema"),
-            "version": digest(server.address, written),
+            "version": digest([server.address, written]),
             **(_hinted(tool) if self.trust_hints else {}),
             **self.entries[server].get("options", {}),
         }

@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import quote, urljoin, urlsplit
 
 from skillkit.check.validation import Validator
-from skillkit.define.collection import MALFORMED, Skills, digest, portable_name, with_name
+from skillkit.define.collection import MALFORMED, Skills, portable_name, with_name
 from skillkit.define.dialects import normalize
 from skillkit.define.documents import MAX_SIZE, parse_json, parse_yaml
 from skillkit.define.schema import Excerpt, flatten, inline_refs, map_children, resolve, subschemas
@@ -19,6 +19,7 @@ from skillkit.define.skill import Skill, skill
 from skillkit.errors import CallError, DefinitionError
 from skillkit.record import Json
 from skillkit.redact import add_secret
+from skillkit.serialize import digest
 from skillkit.sources import web
 from skillkit.sources.web import Pairs, Variables, as_text, header_value, path_segment
 
