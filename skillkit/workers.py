@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -28,17 +28,34 @@ log = logging.getLogger("skillkit")
 running_writes: dict["Task", Call] = {}  # in the whole process
 
 
+class Stopped(KeyboardInterrupt):
+    """A stop has ended a wait. Like Ctrl-C, it passes every `except Exception` and retry."""
+
+
 class Stop:
-    """Ends one run. It obeys the caller's event but never sets it, as other runs may share it."""
+    """Ends one run. It obeys the caller's event but never sets it, as other runs may share it.
+
+    It also obeys the stop that is `in_force` where it is made, such as a widget's.
+    """
 
     def __init__(self, event: threading.Event | None = None) -> None:
-        self._event, self._is_set = event, False
+        self._others = [other for other in (event, _in_force.get()) if other is not None]
+        self._is_set = False
 
     def set(self) -> None:
         self._is_set = True
 
     def is_set(self) -> bool:
-        return self._is_set or (self._event is not None and self._event.is_set())
+        return self._is_set or any(other.is_set() for other in self._others)
+
+    @contextmanager
+    def in_force(self) -> Iterator[None]:
+        """Let this stop end the runs and close the requests that are made inside."""
+        token = _in_force.set(self)
+        try:
+            yield
+        finally:
+            _in_force.reset(token)
 
     def wait(self, seconds: float) -> bool:
         """Sleep, unless the run is stopped meanwhile. Returns whether it was."""
@@ -46,6 +63,15 @@ class Stop:
         while not self.is_set() and (left := deadline - time.monotonic()) > 0:
             time.sleep(min(POLL_SECONDS, left))
         return self.is_set()
+
+
+_in_force: contextvars.ContextVar[Stop | None] = contextvars.ContextVar("stop", default=None)
+
+
+def raise_if_stopped() -> None:
+    """For code that waits, and has no run to ask."""
+    if (stop := _in_force.get()) and stop.is_set():
+        raise Stopped
 
 
 class Task:
@@ -98,6 +124,7 @@ class Task:
         return pool.submit(_run_elsewhere, function, new_id())
 
     def _run(self, function: Callable[[], Any]) -> Any:
+        _in_force.set(None)  # a stop must not cut a skill off in the middle of a write
         try:
             result = function()
             return self._await(result) if _is_async(result) else _collect(result)

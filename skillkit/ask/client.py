@@ -12,6 +12,7 @@ import openai
 
 from skillkit.ask import failures, responses
 from skillkit.ask.endpoint import NOWHERE, Endpoint
+from skillkit.ask.hang_up import hang_up_on_stop
 from skillkit.env import proxy_for
 from skillkit.errors import ModelError
 from skillkit.read.calls import MAX_CALLS
@@ -44,7 +45,7 @@ def make_client(
         # This client follows no redirect, so a request goes to the endpoint or nowhere.
         http_client=httpx2.Client(
             transport=transport or RecordingTransport(_live(endpoint), resolver),
-            event_hooks={"request": [_header_filter(endpoint)]},
+            event_hooks={"request": [_header_filter(endpoint), hang_up_on_stop]},
             trust_env=False,
         ),
     )
@@ -77,15 +78,14 @@ def _live(endpoint: Endpoint) -> httpx2.BaseTransport:
 
 @contextmanager
 def post(
-    client: openai.OpenAI, endpoint: Endpoint, route: str, body: Json, older_key: str
+    client: openai.OpenAI, endpoint: Endpoint, route: str, body: Json
 ) -> Iterator[httpx2.Response]:
     """Send a request, and yield the response whatever its status."""
     url, stream = f"{client.base_url}{route}", bool(body.get("stream"))
-    options: openai.RequestOptions = {"headers": {older.HEADER: older_key}} if older_key else {}
     try:
         try:
             response = client.post(
-                url, content=encode(body), cast_to=httpx2.Response, stream=stream, options=options
+                url, content=encode(body), cast_to=httpx2.Response, stream=stream
             )
         except openai.APIStatusError as error:
             response = error.response

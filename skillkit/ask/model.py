@@ -151,7 +151,7 @@ class Model:
                 if self._may_be_cut(body):
                     given = bool(self.context_window)
                     context_window.refuse_overflow(body, self._window(), endpoint, given)
-                response = stack.enter_context(post(self.client, endpoint, route, sent, ""))
+                response = stack.enter_context(post(self.client, endpoint, route, sent))
             why = f"refused the request (HTTP {response.status_code})"
             # Reasoning that was encrypted for another account can't be read by this one.
             if failures.blames_reasoning(response) and responses.without_reasoning(body) != body:

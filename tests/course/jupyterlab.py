@@ -67,6 +67,25 @@ class Lab:
         self._no_cell_failed()
         return self.page.locator(".jp-CodeCell").last
 
+    @contextmanager
+    def busy(self):
+        """Keep the kernel from reading any message, as a long cell or a slow machine does."""
+        hold = self.folder / "hold"
+        hold.touch()
+        code = "import os, time\nprint(flush=True)\n"
+        code += f"while os.path.exists({str(hold)!r}): time.sleep(0.05)"
+        self.page.evaluate(
+            f"""code => new Promise(begun => {{
+                const reply = {NOTEBOOK}.sessionContext.session.kernel.requestExecute({{code}});
+                reply.onIOPub = message => message.header.msg_type === "stream" && begun();
+            }})""",
+            code,
+        )
+        try:
+            yield
+        finally:
+            hold.unlink()
+
     def panel(self, index=0):
         """A widget of the notebook, as a Playwright locator. -1 is the last."""
         panel = self.page.locator(".skillkit-panel").nth(index)

@@ -47,3 +47,7 @@ Solution: 参考答案
 "Checking your code raised {error}": "检查你的代码时抛出了 {error}"
 Ask: 提问
 Type a question first.: 请先输入问题。
+Stop: 停止
+Stopping…: 正在停止……
+If it goes on, press Stop again.: 如果仍未停止，请再按一次“停止”。
+The kernel has restarted. Run this cell again.: 内核已重启，请重新运行此单元格。

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 
 import ipywidgets as widgets
 import pytest
@@ -23,11 +24,11 @@ def test_a_click_returns_at_once_and_repeated_work_waits_only_once():
     assert begun.wait(10)
     for button in (quick, quick, quick, stop):
         button.click()
-    assert "Working" in panel.children[0].value
+    assert "Working" in panel.status.value
     go_on.set()
     panel.wait()
     assert done == ["stop", "slow", "quick"]
-    assert "Working" not in panel.children[0].value
+    assert "Working" not in panel.status.value
 
 
 @pytest.mark.parametrize("error", [ValueError("<b>"), SystemExit("<b>")])
@@ -50,12 +51,12 @@ def test_news_of_a_download_is_shown_while_it_works():
 
     def download():
         logging.getLogger("skillkit.local").warning("Downloading 3.4 GB.")
-        seen.append(panel.children[0].value)
+        seen.append(panel.status.value)
 
     panel.later(download)
     panel.wait()
     assert "Downloading 3.4 GB." in seen[0]
-    assert "Downloading" not in panel.children[0].value
+    assert "Downloading" not in panel.status.value
 
 
 def test_a_failed_run_shows_what_was_already_executed():
@@ -85,20 +86,60 @@ def test_the_still_picture_has_the_state_and_nothing_random():
     assert first["text/plain"].splitlines()[1:] == ["Say <i> Mode Native ☑ On", "a < b"]
 
 
-@pytest.mark.browser
-def test_it_answers_stop_while_it_works(lab):
-    lab.open("00_index", run=False).add_cell(
-        """import threading
+def test_a_second_stop_interrupts_an_endless_loop():
+    panel, begun = Panel("P"), threading.Event()
+
+    def endless():
+        while True:
+            begun.set()
+            time.sleep(0.01)
+
+    panel.later(endless)
+    assert begun.wait(10)
+    panel.later(lambda: panel.screen.show("dropped"))
+    panel.stop_button.click()
+    assert "press Stop again" in panel.status.value
+    panel.stop_button.click()
+    panel.wait()
+    assert ("Stopped" in panel.problem.value, panel.screen.value) == (True, "")
+    panel.later(lambda: panel.screen.show("next"))
+    panel.wait()
+    assert "next" in panel.screen.value
+
+
+ECHO = """from skillkit.widgets.inputs import Choice, Tick
 from skillkit.widgets.panel import Panel
-panel, stop = Panel("Slow"), threading.Event()
-work = lambda: (stop.wait(60), panel.screen.show("It cost $5 or $6, <b>stopped</b>"))
-panel.arrange([panel.button("Go", work), panel.button("Stop", stop.set, at_once=True)], panel.screen)
-panel"""  # noqa: E501
-    )
-    panel = lab.panel()
-    panel.get_by_role("button", name="Go").press("Enter")
-    expect(panel.get_by_role("status")).to_contain_text("Working")
-    lab.page.keyboard.press("Tab")
-    lab.page.keyboard.press("Space")
-    expect(panel).to_contain_text("It cost $5 or $6, <b>stopped</b>")
-    expect(panel.get_by_role("status")).to_be_empty()
+panel, heard = Panel("Echo"), []
+def say():
+    heard.append(f"{line.value}/{size.value}/{loud.value}")
+    panel.screen.show(" ".join(heard), " It cost $5 or $6, <b>")
+line = panel.line("Say", "", say, clears=True)
+size, loud = Choice("Size", {"S": 1, "M": 2, "L": 3}), Tick("Loud")
+panel.arrange([size, loud], [line, panel.button("Go", say, clears=line)], panel.screen)
+panel"""
+
+
+@pytest.mark.browser
+def test_what_is_on_the_screen_is_what_is_sent(lab):
+    lab.open("00_index", run=False).add_cell(ECHO)
+    panel, keys = lab.panel(), lab.page.keyboard
+    line = panel.get_by_label("Say")
+    with lab.busy():
+        for size in "ML":
+            panel.get_by_label("Size").select_option(size)
+        line.press_sequentially("one")
+        keys.press("Enter")
+        keys.type("two")
+        panel.get_by_label("Loud").check()
+        panel.get_by_role("button", name="Go").dblclick()
+        line.press_sequentially("unsent")
+    expect(panel).to_contain_text("one/3/False two/3/True It cost $5 or $6, <b>")
+    expect(line).to_have_value("unsent")
+
+    line.fill("")
+    ime = lab.page.context.new_cdp_session(lab.page)
+    ime.send("Input.imeSetComposition", {"text": "ku cun", "selectionStart": 6, "selectionEnd": 6})
+    ime.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter"})
+    ime.send("Input.insertText", {"text": "库存"})
+    keys.press("Enter")
+    expect(panel).to_contain_text("two/3/True 库存/3/True It")
