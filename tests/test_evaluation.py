@@ -199,7 +199,7 @@ def test_progress_is_used_only_for_the_same_setup(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "why"),
-    [('{"skillkit_progress": 2}\n', "newer"), ('{"question": "?"}\n', "not a prog")],
+    [('{"skillkit_progress": 3}\n', "newer"), ('{"question": "?"}\n', "not a prog")],
 )
 def test_a_foreign_progress_file_is_left_alone(tmp_path, text, why):
     (path := tmp_path / "p.jsonl").write_text(text, encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Measure how often a model picks the right calls, without executing any."""
+"""Measure how often a model makes the right calls and gives the right answer."""
 
 from skillkit.evaluation.cases import EXAMPLE_CASES, Case, add_case, load_cases
 from skillkit.evaluation.report import Comparison, Report, compare, export_finetuning

@@ -15,7 +15,7 @@ from skillkit.errors import DefinitionError, ModelError
 from skillkit.jsonl import append_line
 from skillkit.record import Json, Run
 
-FORMAT = 1
+FORMAT = 2  # it added `turns` and `sensitive` to an attempt, so format 1 reads as it is
 MARK = "skillkit_progress"
 # Format 1 has this text in the key of every other model's reply. Changing it would lose them all.
 OTHER_MODELS = "smollm2-1.7b-2"
@@ -24,7 +24,7 @@ GIVE_UP_AFTER = 3  # server failures in a row
 
 @dataclass
 class Attempt:
-    """A model's reply to one question. It is kept unscored, so that it can be scored again."""
+    """A model's reply to one case. It is kept unscored, so that it can be scored again."""
 
     # The valid calls that would run, and those that a check refused on the way.
     calls: list[Json] = field(default_factory=list)
@@ -38,32 +38,60 @@ class Attempt:
     example: Json | None = field(default=None, repr=False)
     # Set when there is no reply to score.
     failure: str | None = None
+    # For a case that was played past its first step: the transcript, in place of `calls`.
+    turns: list[Json] = field(default_factory=list)
+    sensitive: list[str] = field(default_factory=list)  # the names of fields to redact
 
     @classmethod
     def of(cls, run: Run) -> "Attempt":
-        scripted = any(round_.scripted for round_ in run.rounds)
-        recorded = any(round_.recorded for round_ in run.rounds)
+        """From a preview of the first step."""
+        attempt = cls._of_runs([run])
+        attempt.calls = [{"name": call.name, "arguments": call.arguments} for call in run.pending]
+        attempt.refused = [
+            {"name": call.name, "arguments": call.arguments, "error": call.error}
+            for call in run.calls
+            if call.error
+        ]
+        return attempt
+
+    @classmethod
+    def of_turns(cls, played: list[tuple[Run, Json]]) -> "Attempt":
+        """From each turn's run and transcript."""
+        attempt = cls._of_runs([run for run, _ in played])
+        attempt.turns = [seen for _, seen in played]
+        return attempt
+
+    @classmethod
+    def _of_runs(cls, runs: list[Run]) -> "Attempt":
+        rounds = [round_ for run in runs for round_ in run.rounds]
+        scripted, recorded = any(r.scripted for r in rounds), any(r.recorded for r in rounds)
         return cls(
-            calls=[{"name": call.name, "arguments": call.arguments} for call in run.pending],
-            refused=[
-                {"name": call.name, "arguments": call.arguments, "error": call.error}
-                for call in run.calls
-                if call.error
-            ],
-            text=run.answer,
-            prompt_tokens=sum(round_.tokens("prompt") for round_ in run.rounds),
-            completion_tokens=sum(round_.tokens("completion") for round_ in run.rounds),
-            seconds=None if scripted or recorded else run.seconds,
+            text=runs[-1].answer,
+            prompt_tokens=sum(round_.tokens("prompt") for round_ in rounds),
+            completion_tokens=sum(round_.tokens("completion") for round_ in rounds),
+            seconds=None if scripted or recorded else sum(run.seconds for run in runs),
             source="scripted" if scripted else "recorded" if recorded else "live",
-            example=as_example(run),
+            example=as_example(runs[-1]) if all(map(_is_clean, runs)) else None,
+            sensitive=sorted({name for run in runs for name in run.sensitive}),
         )
+
+    def transcript(self) -> list[Json]:
+        """What the judge reads. A first step is a turn that ends at its calls."""
+        if self.turns or self.failure:
+            return self.turns
+        calls = [call | {"ran": False, "writes": False} for call in self.refused]
+        calls += [call | {"ran": True, "writes": False, "error": None} for call in self.calls]
+        return [{"answer": self.text, "status": "proposed", "calls": calls}]
+
+
+def _is_clean(run: Run) -> bool:
+    ended_well = bool(run.rounds) and run.status in ("answered", "proposed")
+    return ended_well and not any(call.error or call.sensitive for call in run.calls)
 
 
 def as_example(run: Run) -> Json | None:
     """The run's last request as it was sent, with its reply; None if it shouldn't be learnt."""
-    if not run.rounds or run.status not in ("answered", "proposed"):
-        return None
-    if any(call.error or call.sensitive for call in run.calls):
+    if not _is_clean(run):
         return None
     request, reply = run.rounds[-1].request, run.messages[-1]
     if run.mode != "native" and run.pending:  # the calls, in the form that this mode asks for
@@ -113,7 +141,8 @@ def collect(
         except ModelError as error:
             attempts[key], failures = Attempt(failure=str(error)), failures + 1
         if progress:
-            append_line(Path(progress), {MARK: FORMAT, "key": key, "attempt": vars(attempts[key])})
+            line = {MARK: FORMAT, "key": key, "attempt": vars(attempts[key])}
+            append_line(Path(progress), line, mode=0o600)  # to be scored, secrets stay in
         if attempts[key].source == "live":  # a replay is instant, and must print the same each time
             shown = True
             print(f"\rAsked {count} of {len(jobs)}", end="", file=sys.stderr, flush=True)

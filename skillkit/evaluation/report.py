@@ -1,7 +1,7 @@
 """The metrics of an evaluation, and the paired comparison of two."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -10,10 +10,13 @@ from typing import Any
 from skillkit.errors import DefinitionError
 from skillkit.evaluation.cases import Case
 from skillkit.evaluation.drawing import Table, as_bundle, as_text
+from skillkit.evaluation.judge import Verdict
 from skillkit.evaluation.progress import Attempt, as_example
 from skillkit.evaluation.stats import Estimate, gain, margin, share
 from skillkit.jsonl import append_line
 from skillkit.record import Json, Run
+from skillkit.redact import Redactor
+from skillkit.serialize import to_data
 from skillkit.views.formatting import call_text, clip
 from skillkit.views.language import tr
 
@@ -21,25 +24,46 @@ NO_CALL = "(no call)"
 CHART_SIZE = 12  # with more skills than this, the chart keeps the most confused ones
 
 
-@dataclass
+@dataclass(repr=False)
 class Outcome:
-    """One case, the model's attempt at it, and whether that was exactly right."""
+    """One case, the model's attempt at it, and the verdict on each turn."""
 
     case: Case
     attempt: Attempt
-    exact: bool
+    verdicts: list[Verdict]
+    sensitive: Collection[str] = ()  # the names of fields to redact
 
     @property
-    def chosen(self) -> list[str]:
-        """The skills that the model chose. With only bad arguments, it still chose a skill."""
-        if self.attempt.calls or not self.case.calls:
-            return [call["name"] for call in self.attempt.calls]
-        return list(dict.fromkeys(call["name"] for call in self.attempt.refused))
+    def exact(self) -> bool:
+        """Whether every turn was played, and had no fault."""
+        return len(self.verdicts) == len(self.case.turns) and not self.faults
+
+    @property
+    def faults(self) -> list[str]:
+        return [fault for verdict in self.verdicts for fault in verdict.faults]
 
     @property
     def intent(self) -> bool:
-        right = [self.case.calls, *self.case.also]
-        return any(set(self.chosen) == {call["name"] for call in calls} for calls in right)
+        return all(verdict.due == verdict.chosen for verdict in self.verdicts)
+
+    @property
+    def calls(self) -> list[Json]:
+        """Every call of every turn, the refused ones too."""
+        return [call for seen in self.attempt.transcript() for call in seen["calls"]]
+
+    def redactor(self) -> Redactor:
+        """A redactor that knows the secrets in the case and in the attempt."""
+        redactor = Redactor([*self.sensitive, *self.attempt.sensitive])
+        for turn in self.case.turns:
+            redactor.learn(list(turn.results.values()))
+            for call in (*turn.every_call, *turn.forbidden, *self.calls):
+                redactor.learn([call.get(key) for key in ("arguments", "with", "result")])
+        redactor.learn(to_data(self.case.history))
+        return redactor
+
+    def __repr__(self) -> str:
+        question, faults = self.redactor().data([self.case.question, self.faults])
+        return f"Outcome(question={question!r}, exact={self.exact}, faults={faults})"
 
 
 @dataclass(repr=False)
@@ -70,12 +94,12 @@ class Report:
     @property
     def validity(self) -> Estimate:
         """Of the cases in which it made a call, how often no call was refused."""
-        attempts = [outcome.attempt for outcome in self.scored]
-        return share([not tried.refused for tried in attempts if tried.calls or tried.refused])
+        tried = filter(None, (outcome.calls for outcome in self.scored))
+        return share([all(call["ran"] for call in calls) for calls in tried])
 
     @property
     def exact(self) -> Estimate:
-        """How often it proposed the right calls with the right arguments."""
+        """How often it met the whole case: the calls, their arguments and the answers."""
         return share([outcome.exact for outcome in self.scored])
 
     @property
@@ -93,9 +117,8 @@ class Report:
     def confusion(self) -> Counter[tuple[str, str]]:
         """How often each (expected, chosen) pair of skills came up."""
         pairs = Counter[tuple[str, str]]()
-        for outcome in self.scored:
-            chosen = set(outcome.chosen)
-            due = chosen if outcome.intent else {call["name"] for call in outcome.case.calls}
+        for verdict in (verdict for outcome in self.scored for verdict in outcome.verdicts):
+            due, chosen = verdict.due, verdict.chosen
             pairs.update((name, name) for name in sorted(due & chosen))
             pairs.update(zip_longest(sorted(due - chosen), sorted(chosen - due), fillvalue=NO_CALL))
             if not due and not chosen:
@@ -147,15 +170,19 @@ def compare(before: Report, after: Report) -> Comparison:
     """Compare two models, modes or sets of descriptions, on the cases that both were scored on."""
     waiting: dict[str, list[Outcome]] = {}
     for outcome in after.scored:
-        waiting.setdefault(repr((outcome.case.question, outcome.case.history)), []).append(outcome)
+        waiting.setdefault(_asked(outcome.case), []).append(outcome)
     old, new = [], []
     for outcome in before.scored:
-        if twins := waiting.get(repr((outcome.case.question, outcome.case.history))):
+        if twins := waiting.get(_asked(outcome.case)):
             old.append(outcome)
             new.append(twins.pop(0))
     if not old:
         raise DefinitionError("These reports have no scored case in common.")
     return Comparison(Report(before.name, old), Report(after.name, new))
+
+
+def _asked(case: Case) -> str:
+    return repr([case.history, *((turn.question, turn.results) for turn in case.turns)])
 
 
 def export_finetuning(source: Report | Iterable[Run], path: str | Path) -> int:
@@ -180,12 +207,15 @@ def export_finetuning(source: Report | Iterable[Run], path: str | Path) -> int:
 def report_tables(report: Report) -> list[Table]:
     title = tr("{name}: {count} cases", name=_name(report), count=len(report.scored))
     metrics = [list(row) for row in _metrics(report).items()]
-    wrong = [[o.case.question, _calls(o.case.calls), _reply(o.attempt)] for o in report.failures]
-    unscored = [[o.case.question, str(o.attempt.failure)] for o in report.unscored]
+    header = [tr("Question"), tr("Expected"), tr("Got")]
+    if any(outcome.attempt.turns for outcome in report.failures):
+        header.append(tr("Why"))  # for a first step, the two columns before it say so
+    wrong = [row[: len(header)] for outcome in report.failures for row in _failed_turns(outcome)]
+    unscored = [o.redactor().data([o.case.question, o.attempt.failure]) for o in report.unscored]
     return [
         Table(title, [tr("Metric"), tr("Value (95% interval)")], metrics),
         _confusion(report),
-        Table(tr("Failures"), [tr("Question"), tr("Expected"), tr("Got")], wrong, long=True),
+        Table(tr("Failures"), header, wrong, long=True),
         Table(tr("Not scored"), [tr("Question"), tr("Error")], unscored, long=True),
     ]
 
@@ -198,12 +228,7 @@ def comparison_tables(comparison: Comparison) -> list[Table]:
         [name, old[name], new[name], str(gains.get(name, ""))] for name in old if name in new
     ]
     changed = [
-        [
-            a.case.question,
-            tr("right") if b.exact else tr("wrong"),
-            _reply(a.attempt),
-            _reply(b.attempt),
-        ]
+        [_question(a, a.redactor()), tr("right") if b.exact else tr("wrong"), _gist(a), _gist(b)]
         for a, b in comparison.pairs
         if a.exact != b.exact
     ]
@@ -256,19 +281,42 @@ def _confusion(report: Report) -> Table:
     return Table(title, ["", *names.values()], rows, chart=True)
 
 
-def _calls(calls: list[Json]) -> str:
+def _failed_turns(outcome: Outcome) -> Iterator[list[str]]:
+    hide = outcome.redactor()
+    turns = zip(outcome.case.turns, outcome.attempt.transcript(), outcome.verdicts, strict=False)
+    for count, (turn, seen, verdict) in enumerate(turns, 1):
+        if verdict.faults:
+            expected = "\n".join(_call(call, hide) for call in turn.calls) or tr("(no call)")
+            why = "\n".join(hide.data(verdict.faults))
+            yield [_question(outcome, hide, count), expected, _reply(seen, hide), why]
+
+
+def _question(outcome: Outcome, hide: Redactor, count: int | None = None) -> str:
+    """The questions up to this turn: a later one means little alone."""
+    return " → ".join(hide.text(turn.question) for turn in outcome.case.turns[:count][-3:])
+
+
+def _gist(outcome: Outcome) -> str:
+    """The first turn that went wrong, or else the last."""
+    turns = list(zip(outcome.attempt.transcript(), outcome.verdicts, strict=True))
+    seen, _ = next((turn for turn in turns if turn[1].faults), turns[-1])
+    return _reply(seen, outcome.redactor())
+
+
+def _reply(seen: Json, hide: Redactor) -> str:
     lines = []
-    for call in calls:
-        name = call["name"]
-        text = (
-            clip(call_text(name, call["arguments"]), 500) if "arguments" in call else f"{name}(…)"
-        )
-        if "error" in call:
-            text = tr("{call} was refused: {why}", call=text, why=call["error"])
-        lines.append(text)
-    return "\n".join(lines) or tr("(no call)")
+    for call in seen["calls"]:
+        words = {"call": _call(call, hide), "why": clip(hide.text(call["error"] or ""), 500)}
+        failed = tr("{call} failed: {why}", **words) if call["error"] else words["call"]
+        lines.append(failed if call["ran"] else tr("{call} was refused: {why}", **words))
+    said = clip(hide.text(seen["answer"]), 200)
+    if not lines:
+        return f"{tr('(no call)')} {said}"
+    return "\n".join(lines if seen["status"] == "proposed" else [*lines, said])
 
 
-def _reply(attempt: Attempt) -> str:
-    said = "" if attempt.calls or attempt.refused else f" {clip(attempt.text, 200)}"
-    return _calls(attempt.refused + attempt.calls) + said
+def _call(call: Json, hide: Redactor) -> str:
+    text = call_text(call["name"], hide.data(call.get("arguments", call.get("with", {}))))
+    if "arguments" not in call:  # the other arguments are open
+        text = text[:-1] + (", …)" if call.get("with") else "…)")
+    return clip(text, 500)

@@ -27,3 +27,13 @@ Skills expected (rows) and chosen (columns): 期望的技能（行）与选中�
 "The change in exact match could be chance: its interval includes 0.": 完全匹配率的变化可能出于偶然：置信区间包含 0。
 Exact match is better, beyond chance.: 完全匹配率显著提高。
 Exact match is worse, beyond chance.: 完全匹配率显著下降。
+Why: 原因
+"{call} failed: {why}": "{call} 执行失败：{why}"
+missing call to {name}: 缺少对 {name} 的调用
+unexpected call to {name}: 多出了对 {name} 的调用
+forbidden call to {name}: 调用了禁止调用的 {name}
+the calls are in the wrong order: 调用顺序不对
+the case has no result for {name}: 用例没有给出 {name} 的结果
+it ended as {status}: 以 {status} 状态结束
+it does not say "{phrase}": 回答里没有“{phrase}”
+it says "{phrase}": 回答里出现了“{phrase}”
