@@ -159,7 +159,7 @@ def test_the_file_as_people_save_it(content, env_file):
         ("SKILLKIT_MODEL＝deepseek".encode(), "SKILLKIT_MODEL as NAME=value"),
         (f"DEEPSEEK_API_KEY: {KEY}".encode(), "DEEPSEEK_API_KEY as NAME=value"),
         (rb'SKILLKIT_MODEL="local:C:\new\a.gguf"', "Can't read the model"),
-        (b"SKILLKIT_RECORDINGS=no", "on, off or only"),
+        (b"SKILLKIT_RECORDINGS=no", "on, first, off or only"),
     ],
 )
 def test_a_file_that_cannot_be_understood_is_not_ignored(content, says, env_file):

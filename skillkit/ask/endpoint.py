@@ -28,6 +28,7 @@ class Endpoint:
     key: str = field(default="", repr=False)
     query: str = field(default="", repr=False)  # such as Azure's api-version=...
     api: str = ""  # "responses" if the URL was given with that route
+    recording_first: bool = False  # another model's recorded reply may answer in its place
 
     @property
     def provider(self) -> Provider:
@@ -132,6 +133,16 @@ class Resolver:
         if checking and name and (not recording.current or recording.model_called(name)):
             self.settings[BASE_URL] = NOWHERE  # the URL may be in .env, and won't be needed
         self.configured = resolve(name, self.settings, url, key, preset)
+        if mode == "first" and not (name or url):
+            self.configured = replace(self.configured, recording_first=True)
+
+    @property
+    def label(self) -> str:
+        """The model's name for people, which also says if another model's replies stand in."""
+        endpoint, current = self(), recording.current
+        if endpoint.recording_first and current and current.model not in ("", endpoint.identity):
+            return f"{endpoint.label} (recorded replies: {current.model})"
+        return endpoint.label
 
     def __call__(self) -> Endpoint:
         endpoint, identity = self.configured, ""

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     import openai
 
 
-class Rewritten(Json):
-    """A request that `adapt.rewrite` has changed."""
+class Adapted(Json):
+    """A request that was changed to suit a provider."""
 
     original: Json
 
@@ -80,7 +80,7 @@ class Model:
 
     @property
     def label(self) -> str:
-        return self.endpoint.label
+        return self._resolver.label
 
     @cached_property
     def client(self) -> "openai.OpenAI":
@@ -91,10 +91,9 @@ class Model:
 
     def prepare(self, request: Json) -> Json:
         """Add the model's name and options to a request, and adapt it to the provider's rules."""
-        fields = {"model": self.name, **self.options, **request}
-        original = adapt.apply_rules(fields, self.endpoint.provider)
-        if (body := self._rewrite(original)) != original:
-            body = Rewritten(body)
+        original = {"model": self.name, **self.options, **request}
+        if (body := self._adapted(original)) != original:
+            body = Adapted(body)
             body.original = original
         return body
 
@@ -111,21 +110,23 @@ class Model:
         """If the server would cut this request silently: how many tokens its messages may take."""
         if not self._may_be_cut(request):
             return None
-        with on_behalf_of(lambda: self._original(self.prepare(request))):
+        with on_behalf_of(lambda: self._earlier_forms(self.prepare(request))):
             return context_window.room_for_messages(request, self._window())
 
-    def _rewrite(self, body: Json) -> Json:
+    def _adapted(self, original: Json) -> Json:
+        body = adapt.apply_rules(original, self.endpoint.provider)
         return adapt.rewrite(body, self.endpoint, self._api_for(body), self.strict)
 
     def _api_for(self, body: Json) -> str:
         return self.api or self.endpoint.api or adapt.api_for(body, self.endpoint.provider)
 
-    def _original(self, body: Json, **fields: Any) -> Json:
-        """All that decides what is sent: the request before its rewriting, and our options."""
-        if isinstance(body, Rewritten) and self._rewrite(body.original) == body:  # not edited since
+    def _earlier_forms(self, body: Json, **fields: Any) -> list[Json]:
+        """The request as it was given, and after the provider's rules if no option adds to them."""
+        if isinstance(body, Adapted) and self._adapted(body.original) == body:  # not edited since
             body = body.original
-        options = [self.api or self.endpoint.api, self.strict, self.context_window]
-        return body | fields | ({"options": options} if any(options) else {})
+        if self.api or self.endpoint.api or self.strict or self.context_window:
+            return [body | fields]
+        return [body | fields, adapt.apply_rules(body, self.endpoint.provider) | fields]
 
     def _may_be_cut(self, request: Json) -> bool:
         return bool(self.context_window) or context_window.ollama_may_cut(request, self.endpoint)
@@ -147,7 +148,7 @@ class Model:
         else:
             route, sent = "chat/completions", images.placed(body, endpoint.provider)
         with ExitStack() as stack:
-            with on_behalf_of(partial(self._original, prepared, stream=stream)):
+            with on_behalf_of(partial(self._earlier_forms, prepared, stream=stream)):
                 if self._may_be_cut(body):
                     given = bool(self.context_window)
                     context_window.refuse_overflow(body, self._window(), endpoint, given)

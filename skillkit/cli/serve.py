@@ -30,7 +30,8 @@ def main(args: argparse.Namespace) -> int:
     with server:
         load(local.setup(args.model))
         print("Put these lines in .env on each machine that is to use this model:\n")
-        print(f"SKILLKIT_MODEL=classroom\nSKILLKIT_BASE_URL={server.url}\nSKILLKIT_API_KEY={key}\n")
+        print(f"SKILLKIT_MODEL=classroom\nSKILLKIT_BASE_URL={server.url}\nSKILLKIT_API_KEY={key}")
+        print("SKILLKIT_RECORDINGS=first\n")  # so that only new questions reach this server
         if not is_loopback(server.url) or args.host in ("0.0.0.0", "::"):
             print("Use this machine's own address in the URL. The traffic is not encrypted.")
         print("Serving. Ctrl-C stops it.", flush=True)

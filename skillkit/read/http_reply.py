@@ -16,18 +16,18 @@ if TYPE_CHECKING:
 MAX_REPLY_BYTES = 32 * 2**20
 FAILED = ("error", "failed", "response.failed")
 LAST_EVENTS = ("response.completed", "response.incomplete")  # of a stream of the Responses API
-# A transport gets only bytes. With this it can see the request as it was before any rewriting.
-ORIGINAL: ContextVar[Callable[[], Json] | None] = ContextVar("original", default=None)
+# A transport gets only bytes. This shows it the request before it was adapted to a provider.
+EARLIER_FORMS: ContextVar[Callable[[], list[Json]]] = ContextVar("earlier_forms", default=list)
 
 
 @contextmanager
-def on_behalf_of(original: Callable[[], Json]) -> Iterator[None]:
+def on_behalf_of(forms: Callable[[], list[Json]]) -> Iterator[None]:
     """Say which request the HTTP traffic inside this block is for."""
-    token = ORIGINAL.set(original)
+    token = EARLIER_FORMS.set(forms)
     try:
         yield
     finally:
-        ORIGINAL.reset(token)
+        EARLIER_FORMS.reset(token)
 
 
 def encode(body: Json) -> bytes:

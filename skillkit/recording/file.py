@@ -87,11 +87,11 @@ def mode() -> str:
     """How recordings are used. Under nbval, only the environment can allow a live request."""
     # A kernel inherits this variable from pytest, and nbval's tests are called "Cell 0" and so on.
     under_nbval = re.search(r"::Cell \d+ ", os.environ.get("PYTEST_CURRENT_TEST", ""))
-    if under_nbval and os.environ.get(MODE, "").strip().lower() in ("", "on"):
+    if under_nbval and os.environ.get(MODE, "").strip().lower() in ("", "on", "first"):
         return "only"
     chosen = setting(MODE).lower() or "on"
-    if chosen not in ("on", "off", "only", "record"):
-        raise DefinitionError(f"{MODE} is {chosen!r}. Write on, off or only.")
+    if chosen not in ("on", "first", "off", "only", "record"):
+        raise DefinitionError(f"{MODE} is {chosen!r}. Write on, first, off or only.")
     return chosen
 
 

@@ -1,6 +1,7 @@
-"""Find a reply in a recording of version 0.2, which sent some requests in another form.
+"""Find a reply that is filed under another form of the request than the one being sent.
 
-That version applied a provider's rules, but had no `adapt.rewrite` and no Responses API.
+Version 0.2 applied a provider's rules, but had no `adapt.rewrite` and no Responses API. And with
+SKILLKIT_RECORDINGS=first, the recording's own model answers in place of the reader's.
 """
 
 import json
@@ -8,7 +9,7 @@ import re
 from collections.abc import Iterator
 
 from skillkit.providers import RENAMED_TOOLS
-from skillkit.read.http_reply import ORIGINAL, encode
+from skillkit.read.http_reply import EARLIER_FORMS, encode
 from skillkit.read.reply import without
 from skillkit.record import Json, safe_name
 from skillkit.recording import file
@@ -16,21 +17,34 @@ from skillkit.recording import file
 HEADER = "x-skillkit-older-reply"  # marks such a reply, which is always a chat completion
 
 
-def find(model: str, replies: dict[str, Json]) -> str:
-    """The key of such a reply to the request that a Model is about to send, or ""."""
-    if not (original := ORIGINAL.get()):
-        return ""
-    request = json.loads(_with_older_names(encode(original()).decode()))
-    forms = (form for body in _streamed_or_not(request) for form in _forms(model, body))
-    keys = (file.digest(model, "completions", form) for form in forms)
-    return next((key for key in keys if key in replies and file.AS_SENT not in replies[key]), "")
+def from_its_own_model(recording: file.Recording, sent: Json) -> str:
+    """The key of the reply that the recording's own model gave to this request, or ""."""
+    model = recording.model
+    name = model if model.startswith("local") else model.partition(":")[2]
+    given, *_ = EARLIER_FORMS.get()() or [{"stream": False} | sent]  # or it was sent by hand
+    bodies = _streamed_or_not(json.loads(encode(given)) | {"model": name})
+    keys = (file.digest(model, "completions", body) for body in bodies)
+    return next((key for key in keys if key in recording.replies), "")
+
+
+def from_version_0_2(recording: file.Recording, model: str) -> str:
+    """The key of that version's reply to the request that a Model is about to send, or ""."""
+    for after_rules in EARLIER_FORMS.get()()[1:]:
+        request = json.loads(_with_older_names(encode(after_rules).decode()))
+        for form in (form for body in _streamed_or_not(request) for form in _forms(model, body)):
+            key = file.digest(model, "completions", form)
+            if key in recording.replies and file.AS_SENT not in recording.replies[key]:
+                return key
+    return ""
 
 
 def _streamed_or_not(request: Json) -> list[Json]:
-    if "stream" in request:
-        return [request if request["stream"] else without(request, "stream")]
-    streamed = request | {"stream": True}  # that is not decided yet, so it may be either
-    return [request, streamed, {"stream_options": {"include_usage": True}} | streamed]
+    """How the request may have been sent. If it has no "stream", that is not decided yet."""
+    whole, streamed = without(request, "stream"), request | {"stream": True}
+    streams = [streamed, {"stream_options": {"include_usage": True}} | streamed]
+    if "stream" not in request:
+        return [whole, *streams]
+    return streams if request["stream"] else [whole]
 
 
 def _forms(model: str, body: Json) -> Iterator[Json]:

@@ -31,6 +31,8 @@ class Source(Protocol):
     def label(self) -> str: ...
     @property
     def revision(self) -> str: ...
+    @property
+    def recording_first(self) -> bool: ...
     def hide_keys(self, text: str) -> str: ...
 
 
@@ -42,7 +44,7 @@ class RecordingTransport(httpx2.BaseTransport):
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         recording = file.current
-        if self.mode == "off" or (self.mode == "on" and not recording):
+        if self.mode == "off" or (self.mode in ("on", "first") and not recording):
             return self.live.handle_request(request)
         if not recording:
             raise ModelError(NONE_NAMED)
@@ -51,7 +53,7 @@ class RecordingTransport(httpx2.BaseTransport):
         # A question about the server, such as the size of Ollama's window, may go unanswered.
         is_optional = request.method != "POST" or request.url.path.endswith("/api/generate")
         may_be_older = is_optional or key not in recording.replies
-        if may_be_older and (response := self._from_older(recording, source, is_optional)):
+        if may_be_older and (response := self._from_older(recording, body, is_optional)):
             return response
         recording.note(**{"tried" if is_optional else "used": [key]})
         reply = recording.replies.get(key)
@@ -69,10 +71,12 @@ class RecordingTransport(httpx2.BaseTransport):
         return self.live.handle_request(request)
 
     def _from_older(
-        self, recording: file.Recording, source: Source, is_optional: bool
+        self, recording: file.Recording, body: Json, is_optional: bool
     ) -> httpx2.Response | None:
-        """The reply that version 0.2 recorded for this request, if there is one."""
-        key = older.find(source.identity, recording.replies)
+        """The reply that is filed under another form of this request, if there is one."""
+        source = self.source()
+        key = older.from_its_own_model(recording, body) if source.recording_first else ""
+        key = key or older.from_version_0_2(recording, source.identity)
         if not key or (self.mode == "record" and _is_stale(recording.replies[key], source)):
             return None
         if is_optional:
