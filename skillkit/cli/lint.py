@@ -6,15 +6,19 @@ from skillkit.choose.lint import Finding, lint
 from skillkit.choose.tokens import budget
 from skillkit.define.files import load_skills
 from skillkit.define.skill import Skill
+from skillkit.views.language import LANGUAGES, tr, use
+from skillkit.views.messages import translate
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="anything that --skills takes")
     parser.add_argument("--base-url", metavar="URL", help="of an OpenAPI document's service")
     parser.add_argument("--budget", action="store_true", help="show what each costs in tokens")
+    parser.add_argument("--lang", choices=LANGUAGES, default="en", help="of the findings")
 
 
 def main(args: argparse.Namespace) -> int:
+    use(args.lang)
     skills: list[Skill] = []
     findings = []
     for path in args.files:
@@ -23,9 +27,10 @@ def main(args: argparse.Namespace) -> int:
         findings += [Finding(name, "skipped", why, "error") for name, why in loaded.skipped.items()]
     findings += lint(skills)
     for finding in findings:
-        print(finding)
+        print(translate(str(finding), "finding"))
     if args.budget:
         print(budget(skills))
     errors = sum(finding.severity == "error" for finding in findings)
-    print(f"Skills: {len(skills)}. Errors: {errors}. Warnings: {len(findings) - errors}.")
+    counts = {"skills": len(skills), "errors": errors, "warnings": len(findings) - errors}
+    print(tr("Skills: {skills}. Errors: {errors}. Warnings: {warnings}.", **counts))
     return 1 if findings else 0

@@ -5,7 +5,8 @@ from pathlib import Path
 from skillkit.errors import DefinitionError
 
 LANGUAGES = ("en", "zh")
-_labels: dict[str, str] = {}  # one language for the whole process, so that threads use it too
+current = "en"  # one language for the whole process, so that threads use it too
+_labels: dict[str, str] = {}
 
 
 def tr(text: str, /, **values: object) -> str:
@@ -16,18 +17,18 @@ def tr(text: str, /, **values: object) -> str:
 
 def use(language: str) -> None:
     """Show labels in this language from now on."""
-    global _labels
+    global current, _labels
     if language not in LANGUAGES:
         raise DefinitionError(f"No language {language!r}. Choose from: {', '.join(LANGUAGES)}.")
-    files = catalogues(language).values()
+    current, files = language, catalogues(language).values()
     _labels = {english: label for file in files for english, label in file.items()}
 
 
-def catalogues(language: str) -> dict[str, dict[str, str]]:
-    """The entries of each file in the language's folder. English has no folder."""
+def catalogues(folder: str) -> dict[str, dict[str, str]]:
+    """The entries of each file in a folder, such as "zh". English has no folder."""
     import yaml
 
     return {
         path.name: yaml.load(path.read_text(encoding="utf-8-sig"), yaml.BaseLoader) or {}
-        for path in sorted((Path(__file__).parent / language).glob("*.yaml"))
+        for path in sorted((Path(__file__).parent / folder).glob("*.yaml"))
     }

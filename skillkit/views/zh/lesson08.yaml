@@ -26,3 +26,4 @@ Keep the old words. Each word of a phrase matches alone, and so does stop for st
 Name it for its job, and call the parameter product_id. Describe both in the docstring.: 按用途给技能起名，把参数改名为 product_id，并在文档字符串里分别说明。
 "The lint still says: {finding}": "静态检查仍然提示：{finding}"
 'The lint is content, but "{question}" does not find it. Use the words that people use.': '静态检查通过了，但“{question}”找不到它。请使用用户会说的词。'
+"Skills: {skills}. Errors: {errors}. Warnings: {warnings}.": "技能：{skills}。错误：{errors}。警告：{warnings}。"

@@ -1,0 +1,1 @@
+"{first} and {both}": "{first} 和 {both}"

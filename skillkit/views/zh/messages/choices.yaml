@@ -1,0 +1,1 @@
+"{first} and {count} more": "{first}（另有 {count} 个）"

@@ -1,0 +1,1 @@
+"{first} or {either}": "{first} 或 {either}"

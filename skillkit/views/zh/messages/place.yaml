@@ -1,0 +1,2 @@
+the arguments: 参数
+The schema: schema
