@@ -1,5 +1,6 @@
 """The agent: skills and a model, with thin ways into the one loop."""
 
+import copy
 import os
 import threading
 import time
@@ -14,7 +15,8 @@ from skillkit.choose.plans import Plan
 from skillkit.choose.toolset import Routing, Toolset
 from skillkit.define.caller import Caller
 from skillkit.define.skill import Skill
-from skillkit.errors import DefinitionError
+from skillkit.errors import CallError, DefinitionError
+from skillkit.output import expect, output_of, restore
 from skillkit.record import Call, Decision, Event, Json, Run, text_of
 from skillkit.respond.context import Context
 from skillkit.respond.history import calls_in, conversation
@@ -35,6 +37,7 @@ class Options(TypedDict, total=False):
     tool_choice: ToolChoice  # "auto", "none", "required" or a skill's name
     caller: Caller | None  # who is asking, for permissions
     stop: threading.Event | None  # set it from any thread to end the run
+    output: Any  # a type that pydantic takes; `run.output` is then the answer as that type
 
 
 class DecisionOptions(TypedDict, total=False):
@@ -44,6 +47,7 @@ class DecisionOptions(TypedDict, total=False):
     by: str  # who decided
     reason: str  # why. The model is told the reason for a no.
     stop: threading.Event | None
+    output: Any  # the run's type again, if this process can't find it by its name
 
 
 class Agent:
@@ -87,7 +91,10 @@ class Agent:
         self.router, self.context, self.executor, self.guards = router, context, executor, guards
         self.observers, self.hand_over = observers, hand_over
         self.store = _open_store(store)
-        self._toolset = Toolset(skills, router)
+        self._set_skills(skills)
+
+    def _set_skills(self, skills: Iterable[Callable[..., Any]]) -> None:
+        self._toolset = Toolset(skills, self.router)
         for name in {name for plan in self.plans for stage in plan.stages() for name in stage}:
             if name not in self._toolset.skills:
                 raise DefinitionError(f"A plan has the step {name!r}, but no skill has that name.")
@@ -95,6 +102,12 @@ class Agent:
     @property
     def skills(self) -> list[Skill]:
         return list(self._current_toolset().skills.values())
+
+    def with_skills(self, skills: Iterable[Callable[..., Any]]) -> "Agent":
+        """A copy with other skills. It shares this agent's model, plans, store and observers."""
+        other = copy.copy(self)
+        other._set_skills(skills)
+        return other
 
     def __repr__(self) -> str:
         names = list(self._toolset.skills)
@@ -131,9 +144,18 @@ class Agent:
 
     # Going on with a run.
 
-    def load(self, run_id: str) -> Run:
-        """A run from the store, as it was last saved by any process."""
-        return self.store.load(run_id)
+    def load(self, run_id: str, output: Any = None) -> Run:
+        """A run from the store, as it was last saved by any process. `output` is as in `resume`."""
+        run = self.store.load(run_id)
+        restore(run, output, self._toolset.skills)
+        if (known := output_of(run)) and run.status in ("answered", "round_limit"):
+            try:
+                run.output = known.read(run.answer, [])
+            except CallError as error:  # such as a date that had to be in the future
+                if output is not None:
+                    raise DefinitionError(f"The answer does not fit output=: {error}") from None
+                run.notes.append(f"The output stays plain data, as it is no longer valid: {error}")
+        return run
 
     def resume(self, run: Run, approve: bool = True, **options: Unpack[DecisionOptions]) -> Run:
         """Go on with a paused run: execute or decline the call in `run.pending`, at most once.
@@ -167,6 +189,8 @@ class Agent:
         run = Run(asked[-1] if asked else "", messages, self.model.label, self.mode)
         run.caller, run.provider = options.get("caller"), self.model.endpoint.preset
         state = self._state(run, options.get("stop"))
+        if options.get("output") is not None:
+            expect(run, options["output"], state.skills)
         state.tool_choice = options.get("tool_choice")
         if (name := chosen_name(state.tool_choice)) and name not in loop.allowed_skills(state):
             raise DefinitionError(
@@ -183,6 +207,12 @@ class Agent:
         call = waiting_call(run, options.get("call"))
         decision = Decision(approve, str(options.get("by") or ""), str(options.get("reason") or ""))
         state = self._state(run, options.get("stop"))
+        restore(run, options.get("output"), state.skills)
+        if run.output_type and not output_of(run):
+            raise DefinitionError(
+                f"Nothing was run: this run's answer must be {run.output_type['label']}, which "
+                "can't be found here, or has changed. Give that type with output=."
+            )
         return state, loop.resume(state, call, decision)
 
     def _state(self, run: Run, stop: threading.Event | None) -> RunState:

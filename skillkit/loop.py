@@ -15,6 +15,7 @@ from skillkit.choose.plans import is_side_read, may_answer
 from skillkit.define.skill import Skill
 from skillkit.errors import ModelError, SkillkitError
 from skillkit.execute.executor import execute_calls, propose_calls
+from skillkit.output import TRIES, output_of, wrong_answers
 from skillkit.read.reply import as_message, read_reply
 from skillkit.record import Call, Decision, Event, Json, Round, Run, Status
 from skillkit.redact import redacting_logs
@@ -25,6 +26,7 @@ from skillkit.state import RunState
 
 Events = Generator[Event, None, None]
 DECLINED = "A person declined this call. Don't try it again."
+HOW_TO_GO_ON = " To go on from here, pass history=error.run.messages."
 
 
 def loop(state: RunState) -> Events:
@@ -54,6 +56,8 @@ class EndRun(Exception):
 
 
 def offer_skills(state: RunState) -> list[Skill]:
+    if wrong_answers(state.run) == TRIES - 1:  # with no skills, more servers enforce a schema
+        return []
     allowed = allowed_skills(state)
     skills = state.toolset.offer(allowed, state.run.messages)
     if (forced := allowed.get(chosen_name(state.tool_choice) or "")) and forced not in skills:
@@ -88,11 +92,15 @@ def ask(state: RunState, skills: list[Skill], reminder: str = "") -> Generator[E
     run.rounds.append(round_)
     # If no skill was ever offered, text that looks like a call is just a part of the answer.
     words_only = state.tool_choice == "none" or not any(each.offered for each in run.rounds)
-    names = () if words_only else state.skills.keys() | state.built_in.keys()
+    names = set() if words_only else state.skills.keys() | state.built_in.keys()
+    if output := output_of(run):
+        names.add(output.name)
     shown = yield from send(state, round_, names)
 
     used_ids = {call.id for call in (*state.history, *run.calls)}
     reply = read_reply(round_.response, names, used_ids=used_ids)
+    if output:
+        output.find_answer(reply, round_.response)
     round_.text, round_.reasoning, round_.calls = reply.text, reply.reasoning, reply.calls
     run.notes += reply.notes
     run.messages.append(as_message(reply))
@@ -114,7 +122,10 @@ def build_request(state: RunState, skills: list[Skill], reminder: str) -> Json:
     choice = state.tool_choice if not run.rounds or state.tool_choice == "none" else None
 
     def request_with(messages: list[Json]) -> Json:
-        return MODES[run.mode](with_system(instructions, messages), skills, choice)
+        offered, fields = skills, Json()
+        if output := output_of(run):
+            messages, offered, fields = output.asking(state, messages, skills, choice)
+        return MODES[run.mode](with_system(instructions, messages), offered, choice) | fields
 
     def trim(context: Context) -> list[Json]:
         return context.fit(run.messages, {s.name for s in state.skills.values() if s.whole})
@@ -193,7 +204,7 @@ def hand_over_if_stuck(state: RunState, call: Call) -> None:
 def start(state: RunState) -> Events:
     with _recording_the_end(state):
         state.store.begin(state.run)
-        yield from _with_redacted_logs(loop(state), state.run)
+        yield from _with_redacted_logs(loop_until_valid(state), state.run)
 
 
 def resume(state: RunState, call: Call, decision: Decision) -> Events:
@@ -209,7 +220,22 @@ def resume(state: RunState, call: Call, decision: Decision) -> Events:
         offer_skills(state)  # the round's other calls may be to built-in skills
         del run.messages[-len(calls) :]  # they are written again, with their outcomes
         yield from _with_redacted_logs(answer_calls(state, calls), run)
-        yield from _with_redacted_logs(loop(state), run)
+        yield from _with_redacted_logs(loop_until_valid(state), run)
+
+
+def loop_until_valid(state: RunState) -> Events:
+    """The loop, and again while the answer lacks the type that `output=` asked for."""
+    run, output, max_rounds = state.run, output_of(state.run), state.max_rounds
+    while True:
+        state.max_rounds = max_rounds + wrong_answers(run)  # those have a limit of their own
+        yield from loop(state)
+        if not output or output.accept(run):
+            return
+        if run.status == "round_limit":
+            del run.notes[-2]  # the next try is at the limit too, and will say so
+        run.status, run.answer = "running", ""
+        if not run.rounds[-1].calls:
+            run.messages.pop()  # the next request shows it, but the next turn needn't
 
 
 def _with_redacted_logs(events: Events, run: Run) -> Events:
@@ -257,6 +283,6 @@ def _explain(error: BaseException, run: Run) -> None:
         if names := ", ".join(dict.fromkeys(c.name for c in run.calls if c.may_have_written)):
             message = (
                 f"{message.replace(' Try again.', '')} Before that, {names} already ran, and a new "
-                "run would do it again. To go on from here, pass history=error.run.messages."
+                "run would do it again." + HOW_TO_GO_ON
             )
         error.args = (message,)

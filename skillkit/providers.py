@@ -34,6 +34,9 @@ class Provider:
     effort_none_models: str = ""  # these reason by default, so Chat Completions must say "none"
     completion_tokens_models: str = ""  # these spell `max_tokens` as `max_completion_tokens`
     stream_to_think_models: str = ""  # these refuse to think unless the reply is streamed
+    schema_models: str = ""  # these hold an answer to a JSON Schema in `response_format`
+    # With both in a request, most servers refuse it, or let the schema forbid every call.
+    schema_with_tools: bool = False
 
     # Rules for tools.
     max_tools: int | None = None
@@ -63,6 +66,8 @@ PROVIDERS = {
         reason_or_call_models=r"gpt-(5\.[4-9]|6)",
         effort_none_models=r"gpt-(5\.6|6)",
         completion_tokens_models=r"gpt-[5-9]|o\d",
+        schema_models=r"(?!gpt-3|gpt-4($|-)|gpt-4o-2024-05|chatgpt|o1-)",
+        schema_with_tools=True,
         schemas="items",
         max_tools=128,
         echoes=(),
@@ -138,6 +143,7 @@ PROVIDERS = {
         keys=("GEMINI_API_KEY",),
         model="gemini-3.5-flash",
         families=("gemini",),
+        schema_models="gemini",
         names_start_with_letter=True,
         schemas="simple",
         refuses_blank_text=True,
@@ -161,6 +167,7 @@ PROVIDERS = {
         keys=("MISTRAL_API_KEY",),
         model="mistral-large-latest",
         families=("mistral", "magistral", "codestral"),
+        schema_models=".",
         echoes=(),
         call_id="[A-Za-z0-9]{9}",
         images_in="tool",
@@ -180,6 +187,7 @@ PROVIDERS = {
     "ollama": Provider(
         urls=("http://localhost:11434/v1",),
         model="qwen3:8b",
+        schema_models=r"(?!gpt-oss|.*[:-]cloud$)",
         schemas="simple",
         tool_choices=("auto",),
         stream_usage=True,
@@ -187,12 +195,15 @@ PROVIDERS = {
     "llamacpp": Provider(
         urls=("http://localhost:8080/v1",),
         model="default",  # it serves the file that it was started with, under any name
+        schema_models=".",
         tool_choices=("auto", "none", "required"),
         stream_usage=True,
     ),
-    "vllm": Provider(urls=("http://localhost:8000/v1",), stream_usage=True),
+    "vllm": Provider(urls=("http://localhost:8000/v1",), schema_models=".", stream_usage=True),
     "lmstudio": Provider(
-        urls=("http://localhost:1234/v1",), tool_choices=("auto", "none", "required")
+        urls=("http://localhost:1234/v1",),
+        schema_models=".",
+        tool_choices=("auto", "none", "required"),
     ),
 }
 ALIASES = {

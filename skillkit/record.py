@@ -110,6 +110,7 @@ class Round:
     id: str = field(default_factory=new_id)
     started: float = field(default_factory=time.time)
     seconds: float = 0.0
+    fault: str = ""  # why the text was refused, in a run that wants a typed answer
 
     @property
     def recorded(self) -> bool:
@@ -153,6 +154,8 @@ class Run:
     seconds: float = 0.0
     # The names of fields to redact, in this turn and in the history.
     sensitive: tuple[str, ...] = ()
+    output: Any = None  # the answer as an object, if `output=` gave a type
+    output_type: Json = field(default_factory=dict)  # that type's name and schema
 
     @property
     def calls(self) -> list[Call]:
@@ -177,8 +180,8 @@ class Run:
         return redactor
 
     def __getstate__(self) -> Json:
-        """A copy must not carry the keys that the redactor found in the environment."""
-        return {name: value for name, value in vars(self).items() if name != "_redaction"}
+        """Data alone. A copy must not carry the keys that the redactor found in the environment."""
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def __repr__(self) -> str:
         redactor = self.redactor()

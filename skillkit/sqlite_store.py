@@ -171,7 +171,8 @@ def _data(part: Run | Round | Call) -> Json:
         }
     who = part.caller and plain([part.caller.id, part.caller.permissions, part.caller.attributes])
     pending = [call.id for call in part.pending]
-    return part.__getstate__() | {"rounds": [], "pending": pending, "caller": who}
+    output = part.output if isinstance(part.output, str) else to_data(part.output)
+    return part.__getstate__() | {"rounds": [], "pending": pending, "caller": who, "output": output}
 
 
 def _run_from(parts: list[tuple[int, str]]) -> Run:

@@ -57,3 +57,9 @@ def test_a_file_that_cannot_be_used_says_why(tmp_path, text, said):
 def test_the_repr_is_short_and_the_same_in_every_process():
     many = [load_skills("x.json", f'{{"name": "s{n}", "description": "S."}}')[0] for n in range(12)]
     assert repr(Agent(many)) == "Agent([s0, s1, s2, s3, s4, s5, s6, and 5 more], mode='native')"
+
+
+def test_a_copy_with_other_skills_leaves_the_agent_as_it_was(tmp_path):
+    agent = load_agent(saved(tmp_path, ADD), instructions="Be brief.")
+    other = agent.with_skills(agent.skills[:1])
+    assert (len(agent.skills), len(other.skills), other.instructions) == (2, 1, "Be brief.")

@@ -13,7 +13,7 @@ CORE = ["errors", "serialize", "redact", "record", "env", "atomic", "legacy", "p
 CORE += ["jsonl", "download"]
 CORE += ["event_loops", "workers"]
 CORE += ["define", "choose", "read", "recording", "ask", "respond", "store", "state"]
-CORE += ["sqlite_store", "check", "execute", "loop", "agent"]
+CORE += ["sqlite_store", "check", "execute", "output", "loop", "agent"]
 # The doors out of the core, opened only on demand.
 DOORS = {("ask", "local"), ("define", "sources")}
 

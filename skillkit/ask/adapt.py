@@ -187,5 +187,14 @@ def api_for(body: Json, provider: Provider) -> str:
     return "responses" if wants_it and _is_one_of(provider.reason_or_call_models, body) else "chat"
 
 
+def takes_schema(endpoint: Endpoint, mode: str | None) -> bool:
+    """Whether the server can hold an answer to a schema, and still allow calls in this mode."""
+    if endpoint.built_in:
+        return mode != "prompt"  # where a call is text, which the schema would forbid
+    provider = endpoint.provider
+    allows_calls = mode is None or (mode == "native" and provider.schema_with_tools)
+    return allows_calls and _is_one_of(provider.schema_models, {"model": endpoint.name})
+
+
 def _is_one_of(models: str, body: Json) -> bool:
     return bool(models and re.match(models, str(body.get("model")).removeprefix("ft:")))

@@ -1,4 +1,4 @@
-"""The words that prompt mode uses in place of an API's `tools` field."""
+"""The words that skillkit adds to a request. First, prompt mode's, in place of a `tools` field."""
 
 OFFER = """\
 You can call these skills:
@@ -18,6 +18,20 @@ RESULT = "<tool_response>{name}({arguments}) -> {content}</tool_response>"
 AFTER_RESULTS = "Answer the question with every result above, or make the next call if one is due."
 
 LAST_ROUND = "No more skills can be called. Answer with what you have, and say what is missing."
+
+# Words for a run that wants its answer as one type.
+
+CALLS_FIRST = "First make any calls that you need. "
+
+AS_JSON = "Give your answer as JSON alone, with this schema: {schema}"
+
+AS_CALL = "Give your answer by calling {skill}."
+
+FINAL = "Give your answer. Call this last and alone, when you have every result that you need."
+
+FINAL_ALONE = "Not taken. Make this call once and alone, after you have seen the other results."
+
+WRONG_ANSWER = "That answer can't be used: {fault} {wish}"
 
 # Words that any mode may need, where an API has no place for something.
 

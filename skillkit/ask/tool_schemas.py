@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from skillkit.ask.endpoint import Endpoint
 from skillkit.define.schema import TYPES, flatten, inline_refs, map_children, subschemas, types_of
 from skillkit.providers import Provider
 from skillkit.read.http_reply import encode
@@ -40,6 +41,15 @@ def rewrite_tools(body: Json, provider: Provider, strict: bool) -> Json:
             if function and (changed := _function(function, provider, strict)) is not function:
                 tools[place] = tool | {"function": changed}
     return fields
+
+
+def response_format(schema: Json, endpoint: Endpoint) -> Json:
+    """The request's field that holds an answer to a schema."""
+    fields: Json = {"parameters": schema}
+    if not endpoint.built_in:  # which reads any schema
+        fields = _function(fields, endpoint.provider, strict=True)
+    described = {"name": "answer", "schema": fields["parameters"], "strict": "strict" in fields}
+    return {"type": "json_schema", "json_schema": described}
 
 
 def _function(function: Json, provider: Provider, strict: bool) -> Json:
