@@ -15,6 +15,7 @@ import httpx2
 
 from skillkit.env import proxy_for, setting
 from skillkit.errors import ModelError
+from skillkit.workers import raise_if_stopped
 
 HUB = "https://huggingface.co"
 TRIES = 3
@@ -74,6 +75,7 @@ def fetch_rest(file: HubFile, partial: Path) -> None:
         with partial.open("ab" if response.status_code == 206 else "wb") as saved:
             reported = time.monotonic()
             for piece in response.iter_bytes():
+                raise_if_stopped()
                 saved.write(piece)
                 if saved.tell() > file.size:
                     return

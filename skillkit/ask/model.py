@@ -38,6 +38,8 @@ class Model:
         strict: Ask the server to hold the model to each skill's schema.
         context_window: How many tokens the server holds, if it would cut a longer request.
         timeout: Seconds to wait for a server that says nothing.
+        partner: For a model from `skillkit train`, which only picks calls: the model that does
+            the rest. By default it is the built-in one, and with False there is none.
         transport: Answers in place of a server, as in a test.
         **options: Fields for every request, such as temperature=0.
     """
@@ -53,6 +55,7 @@ class Model:
         strict: bool = False,
         context_window: int | None = None,
         timeout: float | None = None,
+        partner: "Model | str | Literal[False] | None" = None,
         transport: "httpx2.BaseTransport | None" = None,
         **options: Any,
     ) -> None:
@@ -65,6 +68,7 @@ class Model:
         self.options: Json = options.pop("extra_body", {}) | options
         self.api, self.strict, self.timeout, self.transport = api, strict, timeout, transport
         self.context_window = context_window
+        self.partner = Model(partner) if isinstance(partner, str) else partner
         self._resolver = Resolver(
             name, base_url or "", api_key or "", preset_named(provider), offline=bool(transport)
         )
@@ -99,12 +103,12 @@ class Model:
 
     def complete(self, body: Json) -> Json:
         """Send a prepared request, and return the response."""
-        (response,) = self._send(body, stream=False)
+        (response,) = self._send_or_hand_over(body, stream=False)
         return response
 
     def stream(self, body: Json) -> Generator[Json, None, None]:
         """Send a prepared request, and yield the chunks of the response as they come."""
-        return self._send(body, stream=True)
+        return self._send_or_hand_over(body, stream=True)
 
     def room_for_messages(self, request: Json) -> int | None:
         """If the server would cut this request silently: how many tokens its messages may take."""
@@ -133,6 +137,22 @@ class Model:
 
     def _window(self) -> float:
         return self.context_window or context_window.ask_ollama(self.client, self.endpoint)
+
+    def _send_or_hand_over(self, body: Json, stream: bool) -> Generator[Json, None, None]:
+        """A tuned model says when a request is beyond it. Then its partner gets the request."""
+        with closing(self._send(body, stream)) as replies:
+            for reply in replies:
+                if "hand_over" in reply and self.partner is None and self.endpoint.built_in:
+                    self.partner = Model("local")
+                if "hand_over" not in reply or not (partner := self.partner):
+                    yield reply
+                    continue
+                note = f"{self.label} left a step to {partner.label}: {reply['hand_over']}."
+                request = without(body, "model", "stream", "stream_options", *self.options)
+                request = partner.prepare(request | {"stream": True} if stream else request)
+                with closing(partner._send_or_hand_over(request, stream)) as others:
+                    for other in others:
+                        yield other | {NOTE: f"{note} {other.get(NOTE, '')}".strip()}
 
     def _send(self, prepared: Json, stream: bool) -> Generator[Json, None, None]:
         """Yield the response, or its chunks."""

@@ -1,5 +1,6 @@
 """Find skills by meaning, with a small embedding model (the `semantic` extra)."""
 
+import json
 from collections.abc import Sequence
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -63,7 +64,10 @@ def load(source: str) -> tuple[Any, Any]:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # idle threads would spin beside a local language model
         session = onnxruntime.InferenceSession(weights, options)
-        return session, Tokenizer.from_file(vocabulary).compile()
+        unpadded = json.loads(Path(vocabulary).read_bytes()) | {"padding": None}
+        tokenizer = Tokenizer.from_str(json.dumps(unpadded))
+        # Version 1.0 added this step. transformers, in the `train` extra, needs an older one.
+        return session, tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
     except Exception as error:  # the three libraries share no narrower class
         raise ModelError(
             f"Can't load the embedding model {source}: {error}. Set HF_ENDPOINT to a mirror, "
@@ -75,7 +79,7 @@ def load(source: str) -> tuple[Any, Any]:
 def embed(source: str, text: str) -> Any:
     """A vector of length 1; texts that mean the same point the same way."""
     session, tokenizer = load(source)
-    ids = np.array([tokenizer.encode(text, padding=None).ids], dtype=np.int64)[:, :512]
+    ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)[:, :512]
     inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
     vector = session.run(None, inputs)[0][0].mean(axis=0)
     return vector / np.linalg.norm(vector)

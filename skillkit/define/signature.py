@@ -59,6 +59,7 @@ class Signature:
         self.unbound = in_class and bool(found) and found[0].name in ("self", "cls")
         self.bound = {key for f in wrappers if isinstance(f, partial) for key in f.keywords}
         self.takes_any = any(p.kind is p.VAR_KEYWORD for p in found)
+        self.only_by_name = self.takes_any and len(found) == 1
         self.positional = [p for p in found[self.unbound :] if p.kind is p.POSITIONAL_ONLY]
         named = [
             p

@@ -190,6 +190,11 @@ class Skill:
         return self.runner(self, work, caller) if self.runner else work()
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        if args and self.signature.only_by_name:  # such as an HTTP skill, which has no `def`
+            names = list(self.parameters["properties"])
+            if len(args) > len(names) or kwargs.keys() & names[: len(args)]:
+                raise TypeError(f"{self.name} takes {', '.join(names) or 'nothing'}, each once.")
+            args, kwargs = (), dict(zip(names, args, strict=False)) | kwargs
         if checked_call := CHECKED_CALL.get():
             return checked_call(self, args, kwargs)
         is_bare_thread = (

@@ -110,6 +110,10 @@ class Registry:
             raise DefinitionError(f"{file!r} has no versions. These do: {list(self._histories)}.")
         return list(self._histories[file].versions)
 
+    def live_version(self, file: str) -> int:
+        """The number of the version that callers get, or 0 if they get none."""
+        return self._histories[file].live if file in self._live else 0
+
     def rollback(self, file: str, version: int | None = None) -> Self:
         """Go back to what was live before, or to any version, until the file is next edited."""
         with self._change():
