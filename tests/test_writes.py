@@ -161,9 +161,14 @@ FAILURES += [
     (False, "Non."),
 ]
 FAILURES += [{"rows": [], "total": 0}, {"lookupError": "x"}, {"order": {"error": "x"}}, (None, "x")]
+FAILURES += [{"status": "denied"}, {"id": 9, "State": "PERMISSION_DENIED"}, "Access denied: O9"]
+FAILURES += [{"allowed": False}, {"gültig": False, "reason": "Alt."}, {"data": {"状态": "已拒绝"}}]
 SUCCESSES = [0, True, "shipped", {"id": 9, "error": None}, {"result": 450}, ["a"], {"status": 200}]
 SUCCESSES += [{"stock": 0, "note": None}, {"code": 0, "msg": "ok"}, {"errors": []}, ""]
 SUCCESSES += [{"id": 9, "message": "Hi"}, {"error_rate": 0.1}]
+SUCCESSES += [{"status": "delivered"}, {"id": 9, "paid": False}, "Rejected goods go back free."]
+SUCCESSES += [[{"status": "rejected"}, {"status": "paid"}], {"id": 9, "note": "denied"}]
+SUCCESSES += [{"error": False, "message": "Found."}]
 
 
 @pytest.mark.parametrize("result", FAILURES + SUCCESSES, ids=lambda result: str(result)[:30])

@@ -1,6 +1,8 @@
 """Checks that look at earlier calls: plans, dependencies, repeats and unfinished writes."""
 
+import re
 from contextlib import suppress
+from typing import Any
 
 from skillkit.check.arguments import check_arguments
 from skillkit.check.guards import ask_guard
@@ -8,13 +10,21 @@ from skillkit.choose.plans import is_side_read, legal_next
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError
 from skillkit.record import Call, Json, Round
-from skillkit.respond.failures import finds_nothing, reports_failure
+from skillkit.respond.failures import ERROR_FIELD, MESSAGE_FIELDS, finds_nothing, reports_failure
 from skillkit.respond.results import was_cut
 from skillkit.serialize import to_data
 from skillkit.state import Job, RunState
 from skillkit.workers import running_writes
 
 READ_TRIES = 2
+VERDICT_FIELD = re.compile(r"(?i)status|state|code|decision|verdict|outcome|result|data|状态|结果")
+# How services say no, as in the status names of HTTP and gRPC, with up to two words before it.
+REFUSAL = re.compile(
+    r"(\w+[ _-]){0,2}(denied|declined|refused|rejected|forbidden|un(authori[sz]|authenticat)ed"
+    r"|unavailable|not[ _](allowed|permitted|authori[sz]ed)|timed?[ _]?out)(?! \w)\b"
+    r"|\w{0,4}(拒绝|驳回|禁止访问|无权|没有权限|未授权|超时)\w{0,4}(\W|$)",
+    re.I,
+)
 
 
 def check_plan(job: Job, state: RunState) -> None:
@@ -57,9 +67,20 @@ def has_succeeded(call: Call, state: RunState) -> bool:
         with suppress(CallError):
             return ask_guard(skill.succeeded, Job(call, skill), state, data) is True
         return False
-    if isinstance(call.result, BaseException) or reports_failure(data):
+    if isinstance(call.result, BaseException) or reports_failure(data) or _says_no(data):
         return False
     return skill is None or was_cut(call) or not finds_nothing(skill, call.content, data)
+
+
+def _says_no(data: Any) -> bool:
+    """Whether a result is a refusal, such as {"status": "denied"} or {"allowed": false}."""
+    if not isinstance(data, dict):
+        return isinstance(data, str) and bool(REFUSAL.match(data[:100]))
+    names = data.keys() - {*MESSAGE_FIELDS, "code"}
+    answers = [data[name] for name in names if not ERROR_FIELD.fullmatch(name)]
+    if len(answers) == 1 and (answers[0] is False or _says_no(answers[0])):
+        return True
+    return any(_says_no(value) for name, value in data.items() if VERDICT_FIELD.fullmatch(name))
 
 
 def _as_it_ran(call: Call, skill: Skill | None) -> Json:
