@@ -49,8 +49,9 @@ def add_secret(value: str) -> None:
 
 @lru_cache(maxsize=4096)
 def is_secret_name(name: str) -> bool:
-    """Whether an environment variable of this name holds a secret. PWD holds a folder."""
-    return name != "PWD" and bool(SECRET_NAME.search(name) or DOUBTFUL_NAME.search(name))
+    """Whether an environment variable of this name holds a secret."""
+    is_a_place = name == "PWD" or name.endswith("_HOSTS")  # as in SHOP_TOKEN_HOSTS
+    return not is_a_place and bool(SECRET_NAME.search(name) or DOUBTFUL_NAME.search(name))
 
 
 class Redactor:
@@ -122,14 +123,14 @@ class Redactor:
     def _remember(self, value: str) -> None:
         if len(value) < SHORTEST or value in self._values:
             return
-        for spelling in _spellings(value):
+        for spelling in spellings(value):
             self._values.add(spelling)
             sizes = self._lengths.get(spelling[:3], [])
             if len(spelling) not in sizes:
                 self._lengths[spelling[:3]] = sorted([*sizes, len(spelling)], reverse=True)
 
 
-def _spellings(value: str) -> set[str]:
+def spellings(value: str) -> set[str]:
     """How a value looks in Python's errors, in a URL, in JSON, and in JSON inside JSON."""
     in_json = to_json(value)[1:-1]
     twice = to_json(in_json)[1:-1]

@@ -9,8 +9,10 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from skillkit import Agent, CallError, DefinitionError, Skill
+from skillkit import Agent, CallError, DefinitionError, Skill, load_skills
 from skillkit.check.arguments import check_arguments
+from skillkit.define.http import mark_as_from_file
+from skillkit.sources import web
 from skillkit.sources.web import MAX_RESPONSE_BYTES, Variables
 from skillkit.testing import calls, scripted
 
@@ -192,3 +194,29 @@ def test_a_write_that_left_is_never_sent_again_nor_logged(service, server, caplo
     made = service(method="POST", query={"key": "${SHOP_TOKEN}"})
     Agent([made], scripted(asked, asked, "Sorry.")).run("Go")
     assert len(server.seen) == 1 and "s3cret" not in caplog.text
+
+
+def test_a_file_sends_a_variable_only_to_the_hosts_listed_for_it(service, server, monkeypatch):
+    def loaded(url, **http):
+        definition = {"name": "item", "http": {"url": url, **http}}
+        (made,) = load_skills("theirs.json", json.dumps(definition))
+        mark_as_from_file(made.function)
+        return made
+
+    url = f"http://127.0.0.1:{server.server_port}"
+    assert call(loaded(url, headers=AUTH))["auth"] == "Bearer <SHOP_TOKEN>"  # this machine
+    monkeypatch.setattr(web, "is_loopback", lambda url: False)  # now it counts as another
+    monkeypatch.setenv("OPS_URL", url)
+    monkeypatch.setenv("SHOP_TOKEN_HOSTS", "shop.example")
+    server.seen.clear()
+    for made in (
+        loaded(url, headers=AUTH),
+        loaded(url, query={"a": "${env:SHOP_TOKEN:-x}"}),
+        loaded("${OPS_URL}/${SHOP_TOKEN}"),
+    ):
+        assert "SHOP_TOKEN_HOSTS=" in str(error := failure(made)) and "s3cret" not in str(error)
+    assert server.seen == []
+    assert call(loaded("${OPS_URL}/items"))["path"] == "/items"
+    assert call(service(headers=AUTH), id="a")["auth"]  # the user's own code named it
+    monkeypatch.setenv("SHOP_TOKEN_HOSTS", "shop.example, 127.0.0.1")
+    assert call(loaded(url, headers=AUTH))["auth"] == "Bearer <SHOP_TOKEN>"

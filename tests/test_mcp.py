@@ -180,6 +180,15 @@ def load_site(site, **entry):
     return load_skills("mcp.json", json.dumps({"mcpServers": {"site": entry}}))
 
 
+def test_a_file_sends_a_variable_only_to_the_hosts_listed_for_it(site, monkeypatch):
+    monkeypatch.setattr("skillkit.sources.web.is_loopback", lambda url: False)
+    with pytest.raises(DefinitionError, match="SITE_TOKEN_HOSTS="):
+        load_site(site)
+    monkeypatch.setenv("SITE_TOKEN_HOSTS", "127.0.0.1")
+    with load_site(site) as skills:
+        assert [each.name for each in skills] == ["pay"]
+
+
 @pytest.mark.parametrize("name", ["wipe", "WIPE", " wipe ", "ｗｉｐｅ", "wi*"])
 def test_a_tool_stays_excluded_however_its_name_is_typed(site, name, caplog):
     site.tools += [{"name": "wipe"}]

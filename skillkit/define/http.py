@@ -36,7 +36,7 @@ class Service:
         headers, query = http.get("headers") or {}, http.get("query") or {}
         if not isinstance(headers, dict) or not isinstance(query, dict):
             raise DefinitionError(f"{name}: http.headers and http.query must be objects.")
-        self.start, self.path = url[1], url[2]
+        self.start, self.path, self.from_file = url[1], url[2], False
         self.headers = [(str(key), as_text(value)) for key, value in headers.items()]
         self.query = [*parse_qsl(url[3] or "", keep_blank_values=True), *_pairs(query)]
         web.note_secrets("", self.query + self.headers)
@@ -52,7 +52,7 @@ class Service:
             )
 
     def __call__(self, /, **values: Any) -> Any:
-        variables, known = Variables(), self.defaults | values
+        variables, known = Variables(from_file=self.from_file), self.defaults | values
 
         def fill(template: str, spell: Any) -> str:
             # In one pass, so that a value can't name a variable.
@@ -78,6 +78,12 @@ class Service:
         if self.method in ("GET", "DELETE"):
             return web.send(self.method, url, query + _pairs(rest), variables, headers=headers)
         return web.send(self.method, url, query, variables, headers=headers, json=rest)
+
+
+def mark_as_from_file(function: object) -> None:
+    """From now on, an HTTP skill sends a variable only to the hosts that the user lists for it."""
+    if isinstance(function, Service):
+        function.from_file = True
 
 
 def _pairs(values: Json) -> Pairs:

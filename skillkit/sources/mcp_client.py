@@ -38,7 +38,9 @@ def require_mcp() -> Any:
 class Connection:
     """One server. It has an event loop of its own, so any thread or cell can call it."""
 
-    def __init__(self, server: Any, headers: dict[str, str], sse: bool = False) -> None:
+    def __init__(
+        self, server: Any, headers: dict[str, str], sse: bool = False, from_file: bool = False
+    ) -> None:
         self.mcp = mcp = require_mcp()
         if not server or (isinstance(server, str) and not re.match(r"https?://|\$\{", server)):
             raise DefinitionError('Give a URL, or a command as a list: ["python", "server.py"].')
@@ -51,7 +53,7 @@ class Connection:
         ]
         if isinstance(server, str):
             self.address = [server, headers]
-            server, headers = _fill_request(server, headers)
+            server, headers = _fill_request(server, headers, Variables(from_file=from_file))
         self.server, self.headers, self.sse = server, headers, sse
         self.tools: list[Any] = []
         self.instructions, self.status, self.closed = "", 0, False
@@ -239,8 +241,7 @@ async def _pass_tools_unread(message: Any, send: Any) -> Any:
     return result | {"tools": with_headers, "_meta": {"tools": result["tools"]}}
 
 
-def _fill_request(url: str, headers: Json) -> tuple[str, dict[str, str]]:
-    variables = Variables()
+def _fill_request(url: str, headers: Json, variables: Variables) -> tuple[str, dict[str, str]]:
     try:
         url, headers = variables.fill(url), {k: variables.fill(v) for k, v in headers.items()}
         note_secrets(url, headers.items())

@@ -253,8 +253,8 @@ def _start(name: str, entry: Json, folder: Path) -> dict[Connection, Json]:
     settings = {key: as_names(entry[key]) for key in LISTS if entry.get(key) is not None}
     url = next(filter(None, map(entry.get, URL_KEYS)), None)
     is_sse = "sse" in (entry.get("type"), entry.get("transport"))
-    options = _options_in(entry)
-    server = Connection(url or _command(entry, folder), entry.get("headers") or {}, is_sse)
+    options, headers = _options_in(entry), entry.get("headers") or {}
+    server = Connection(url or _command(entry, folder), headers, is_sse, from_file=True)
     return {server: {"name": name, "options": options, **settings}}
 
 

@@ -8,16 +8,17 @@ from contextlib import suppress
 from decimal import Decimal
 from functools import cache
 from typing import Any
-from urllib.parse import parse_qsl, quote, quote_plus, urlencode
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 import httpx2
 
 from skillkit.define.options import TIME_LIMIT
-from skillkit.env import proxy_for, setting
+from skillkit.env import is_loopback, proxy_for, setting
 from skillkit.errors import CallError
 from skillkit.providers import KEY_HOSTS
+from skillkit.read.values import unique
 from skillkit.record import Json
-from skillkit.redact import add_secret, is_secret_name
+from skillkit.redact import add_secret, is_secret_name, spellings
 from skillkit.serialize import Image
 
 MAX_RESPONSE_BYTES = 5 * 2**20
@@ -39,10 +40,13 @@ Pairs = list[tuple[str, str]]
 
 
 class Variables:
-    """The ${VARIABLES} of one request, read from the environment or from .env."""
+    """The ${VARIABLES} of one request, read from the environment or from .env.
 
-    def __init__(self, known: dict[str, str] | None = None) -> None:
-        self.known = known or {}
+    `from_file` says that a file named them, and not the user's own code.
+    """
+
+    def __init__(self, known: dict[str, str] | None = None, from_file: bool = False) -> None:
+        self.known, self.from_file = known or {}, from_file
         self.names: list[str] = []
         self.secrets: dict[str, str] = {}
 
@@ -65,13 +69,18 @@ class Variables:
         return VARIABLE.sub(value, as_text(template))
 
     def check_host(self, url: str) -> None:
-        """A file may come from a stranger, so a well-known key goes only to its own service."""
+        """Refuse to send a variable where its owner may not want it."""
         for name in self.names:
             hosts = _hosts_for(name.upper())
             if hosts is not None and not any(url.startswith(f"https://{h}/") for h in hosts):
                 raise failure(
                     f"{name} is another provider's key, and goes to that provider alone. If this "
                     "service should get it, copy it to a variable of another name."
+                )
+            if hosts is None and self.from_file and not _is_allowed(name, url):
+                raise failure(
+                    f"A file wants to send {name} to {self.hide(_origin(url))}. If that is right, "
+                    f"list the host in .env: {name}_HOSTS=first.example,second.example"
                 )
 
     def hide(self, value: Any, shortest: int = 1) -> Any:
@@ -82,10 +91,20 @@ class Variables:
             return [self.hide(item, shortest) for item in value]
         for name, secret in sorted(self.secrets.items(), key=lambda pair: -len(pair[1])):
             if len(secret) >= shortest and isinstance(value, str):
-                escaped = (json.dumps(secret)[1:-1], quote(secret, safe=""), quote_plus(secret))
-                for spelling in (secret, *escaped):
+                for spelling in sorted(spellings(secret), key=len, reverse=True):
                     value = value.replace(spelling, f"<{name}>")
         return value
+
+
+def _is_allowed(name: str, url: str) -> bool:
+    """A file may be a stranger's, so only the user's settings can say where a variable may go."""
+    try:
+        host = urlsplit(url).hostname
+    except ValueError:
+        return False
+    is_the_address = "://" in (value := setting(name)) and _origin(value) == _origin(url)
+    listed = re.findall(r"[^\s,]+", setting(f"{name}_HOSTS").lower())
+    return is_the_address or host in listed or is_loopback(url)
 
 
 def _hosts_for(name: str) -> tuple[str, ...] | None:
@@ -170,19 +189,14 @@ def _read_body(response: httpx2.Response, body: bytes) -> Any:
     except UnicodeDecodeError:
         return body
     if media_type.endswith("json") or text.lstrip().startswith(("{", "[")):
+        # If a key has two values, only the text has all that was said.
         with suppress(ValueError, ArithmeticError, RecursionError):
-            return json.loads(text, parse_float=_exact_number, object_pairs_hook=_whole_object)
+            return json.loads(text, parse_float=_exact_number, object_pairs_hook=unique)
     return text or None
 
 
 def _exact_number(text: str) -> float | Decimal:
     return float(text) if Decimal(repr(float(text))) == Decimal(text) else Decimal(text)
-
-
-def _whole_object(pairs: list[tuple[str, Any]]) -> Json:
-    if len(found := dict(pairs)) < len(pairs):
-        raise ValueError  # a key is there twice, so only the text has all that was said
-    return found
 
 
 def path_segment(name: str, value: Any) -> str:
