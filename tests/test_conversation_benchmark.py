@@ -1,10 +1,9 @@
-"""The conversation benchmark's cases, judge and runner, on scripted models."""
+"""The conversation benchmark's labels and runner, on scripted models."""
 
 import pytest
 
 from benchmarks.conversations import __main__ as runner
-from benchmarks.conversations.cases import GROUPS, Turn, conversations, fresh_skills
-from benchmarks.conversations.judge import judge, mentions
+from benchmarks.conversations.labels import GROUPS, Turn, conversations, fresh_skills
 from skillkit import ModelError
 from skillkit.testing import calls, scripted
 
@@ -20,15 +19,19 @@ def script(turns, answer=None):
         yield answer or turn.ideal
 
 
-def verdicts(name, turns, *replies):
+def rows(name, turns, *replies):
     seen = runner.converse(name, [turn.user for turn in turns], scripted(*replies), "native")
-    return list(judge(turns, list(seen)))
+    return list(runner.judged(name, turns, list(seen)))
+
+
+def verdicts(*arguments):
+    return [row.verdict for row in rows(*arguments)]
 
 
 @pytest.mark.parametrize("name", SETS)
 def test_an_ideal_script_passes_every_turn(name):
-    found = [v for turns in conversations(name) for v in verdicts(name, turns, *script(turns))]
-    assert [v.faults for v in found] == [[]] * 14
+    found = [v for turns in conversations(name) for v in rows(name, turns, *script(turns))]
+    assert [v.verdict.faults for v in found] == [[]] * 14
     assert [v.in_chinese for v in found if v.in_chinese is not None] == [True] * 7
     assert 7 <= len(fresh_skills(name)[0]) <= 9
 
@@ -65,10 +68,13 @@ def test_an_unasked_write_fails(extra, unasked):
 
 def test_the_other_rules_can_fail():
     turn = Turn(user="你好", ideal="", asks=True, may_call=False, never=["bye"])
-    [verdict] = verdicts("gym", [turn], calls(("list_classes", {})), "Bye for now, 王.")
-    assert verdict.faults == ["says 'bye'", "asks no question", "no call was due"]
-    assert verdict.in_chinese is False
-    assert "ended as round_limit" in verdicts("gym", [BOOKING], calls(BOOK))[0].faults
+    [row] = rows("gym", [turn], calls(("list_classes", {})), "Bye for now, 王.")
+    forbidden, no_question, said = row.verdict.faults
+    assert (forbidden, said) == ("forbidden call to list_classes", 'it says "bye"')
+    assert no_question.startswith('it does not say "? |') and row.in_chinese is False
+    assert "it ended as round_limit" in verdicts("gym", [BOOKING], calls(BOOK))[0].faults
+    [denied] = verdicts("gym", [BOOKING], calls(BOOK), "I couldn't get him booked.")
+    assert denied.faults == ['it says "i couldn\'t"']
 
 
 def test_a_model_error_fails_the_turn_and_keeps_its_calls():
@@ -78,13 +84,6 @@ def test_a_model_error_fails_the_turn_and_keeps_its_calls():
     [verdict] = verdicts("gym", [Turn(user="Hi", ideal="")], calls(BOOK), broken)
     assert verdict.unasked_writes == 1
     assert "ended as failed" in verdict.faults[-1]
-
-
-def test_numbers_and_words_match_whole():
-    assert mentions("共1,200.50元", 1200.5)
-    assert mentions("It isn’t.", "n't")
-    assert not mentions("B12, B-12, 12:30, 120, 12.5, 3.12", 12)
-    assert not mentions("note M2045", ["not", "M204"])
 
 
 def test_an_unknown_key_is_an_error():

@@ -94,7 +94,7 @@ def test_another_right_answer_counts():
 @pytest.mark.parametrize("call", [{"name": "ordre"}, {"name": "order", "arguments": {"it": "x"}}])
 def test_a_case_that_cannot_be_met_is_refused_before_any_request(call):
     asked = []
-    with pytest.raises(DefinitionError, match="'second' expects"):
+    with pytest.raises(DefinitionError, match="'second' can't be used"):
         evaluate(Agent([order], flaky(asked)), [*TEAS, Case("second", [call])])
     assert asked == []
 
@@ -160,6 +160,13 @@ def test_a_dead_server_is_an_error_and_failing_cases_do_not_block_the_rest(tmp_p
         evaluate(shop, TEAS, progress=progress)
     assert len(asked) == 3
     assert evaluate(shop, TEAS, progress=progress).exact.count == 3
+
+
+def test_workers_give_up_on_a_dead_server_too():
+    asked = []
+    with pytest.raises(ModelError, match="out of order"):
+        evaluate(Agent([order], flaky(asked, ["tea 0"])), TEAS[:1] * 50, workers=4)
+    assert 3 <= len(asked) <= 6
 
 
 def test_progress_saved_by_an_earlier_release_is_resumed(tmp_path):
@@ -265,7 +272,7 @@ def test_the_command_resumes_compares_and_tidies_up(tmp_path, monkeypatch, capsy
     asked, down = [], ["hi"]
     monkeypatch.setattr("skillkit.agent.Model", lambda name: flaky(asked, down))
     command = "eval cases.csv --skills shop.py --mode native --mode prompt --export t.jsonl"
-    assert main(command.split()) == 1
+    assert main([*command.split(), "--min", "0"]) == 1  # an unscored case fails any build
     assert "again to resume" in capsys.readouterr().err
     down.clear()
     assert main(command.split()) == 0

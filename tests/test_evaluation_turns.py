@@ -1,6 +1,7 @@
 """Cases that go past the first step: results, answers, turns, and chats saved as cases."""
 
 import json
+import threading
 
 import httpx2
 import pytest
@@ -224,6 +225,26 @@ def test_progress_outlives_new_labels_but_not_new_results(shop, tmp_path):
 
     assert found("one", says="two") and not found("two", says="one")
     assert not found("two", says="two", calls=[PAID | {"result": 2}])
+
+
+def test_workers_ask_cases_at_once_and_keep_them_apart(shop):
+    together = threading.Barrier(3, timeout=30)
+
+    def reply(request):
+        together.wait()
+        last = request["messages"][-1]
+        return last["content"] if last["role"] == "tool" else STATUS
+
+    cases = [{"question": f"q{n}", "results": {"status": n}, "says": n} for n in range(6)]
+    report = evaluate(shop(reply), cases, workers=3)
+    assert [outcome.attempt.text for outcome in report.outcomes] == list("012345")
+    assert report.exact.value == 1
+
+
+def test_a_case_names_its_skills():
+    later = Case("b", [], may_call=["*", "d"], never_calls=["*", {"name": "e"}])
+    case = Case("a", [{"name": "a"}], [[{"name": "b"}]], results={"c": 1}, then=[later])
+    assert case.skills == set("abcde")
 
 
 def test_reports_hide_secrets(shop):

@@ -9,16 +9,31 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
-from benchmarks.conversations.cases import GROUPS, Turn, conversations, fresh_skills
-from benchmarks.conversations.judge import Verdict, judge
-from skillkit import Agent, Call, Model, ModelError
+from benchmarks.conversations.labels import (
+    GROUPS,
+    Turn,
+    as_case,
+    conversations,
+    fresh_skills,
+    is_chinese,
+)
+from skillkit import Agent, Model, ModelError
+from skillkit.atomic import append_line
+from skillkit.evaluation import Case
+from skillkit.evaluation.judge import Verdict, judge
+from skillkit.evaluation.play import Player
 from skillkit.evaluation.stats import share
-from skillkit.jsonl import append_line
 from skillkit.record import Json
 
 SIDES = ["baseline", "skillkit"]
-Row = tuple[Json, Verdict]
+
+
+class Row(NamedTuple):
+    seen: Json
+    verdict: Verdict
+    in_chinese: bool | None  # None if the user wrote English
 
 
 def load_model(side: str, name: str) -> Model:
@@ -32,31 +47,28 @@ def load_model(side: str, name: str) -> Model:
     return model
 
 
-def call_record(call: Call, writes: set[str]) -> Json:
-    fields = {key: getattr(call, key) for key in ("name", "arguments", "result", "error")}
-    return fields | {"ran": call.attempts > 0, "writes": call.name in writes}
-
-
 def converse(name: str, questions: list[str], model: Model, mode: str) -> Iterator[Json]:
-    """Ask the questions in turn, on fresh data, and yield what happened."""
+    """Ask the questions in turn, on fresh data. No label is given, so none can steer the run."""
     skills, instructions = fresh_skills(name)
-    writes = {skill.name for skill in skills if skill.kind == "write"}
-    agent, history = Agent(skills, model, mode, instructions), None
+    player = Player(Agent(skills, model, mode, instructions), execute=True)
+    history: list[Json] = []
     for question in questions:
         wall, processor = time.perf_counter(), time.process_time()
         try:
-            run = agent.run(question, history=history)
+            run = player.ask([Case(question, [])], history)
             status, history = run.status, run.messages
-        except ModelError as error:
+        except ModelError as error:  # the model runs in this process, so the fault is its own
             run, status = error.run, f"failed: {error}"
-        yield {
-            "user": question,
-            "answer": run.answer,
-            "status": status,
-            "calls": [call_record(call, writes) for call in run.calls],
-            "wall": time.perf_counter() - wall,
-            "processor": time.process_time() - processor,
-        }
+        times = {"wall": time.perf_counter() - wall, "processor": time.process_time() - processor}
+        yield player.transcript(run) | {"status": status} | times
+
+
+def judged(name: str, turns: list[Turn], transcript: list[Json]) -> Iterator[Row]:
+    skills = {skill.name: skill for skill in fresh_skills(name)[0]}
+    verdicts = judge(as_case(turns, skills), transcript, skills)
+    for n, (turn, verdict) in enumerate(zip(turns, verdicts, strict=True)):
+        in_chinese = is_chinese(transcript[: n + 1]) if turn.in_chinese else None
+        yield Row(transcript[n], verdict, in_chinese)
 
 
 def transcripts(args: argparse.Namespace) -> Iterator[tuple[str, str, list[Turn], list[Json]]]:
@@ -80,8 +92,7 @@ def transcripts(args: argparse.Namespace) -> Iterator[tuple[str, str, list[Turn]
                 yield side, name, turns, seen
 
 
-def show(heading: str, seen: Json, verdict: Verdict) -> None:
-    faults = verdict.faults + ["not in Chinese"] * (verdict.in_chinese is False)
+def show(heading: str, seen: Json, faults: list[str]) -> None:
     print(f"[{heading}] {seen['user']}\n    {'; '.join(faults) or 'right'}")
     for call in seen["calls"]:
         outcome = f"ERROR {call['error']}" if call["error"] else call["result"]
@@ -90,13 +101,13 @@ def show(heading: str, seen: Json, verdict: Verdict) -> None:
 
 
 def summary(rows: list[Row]) -> str:
-    right = [not verdict.faults for _, verdict in rows]
-    chinese = [v.in_chinese and not v.faults for _, v in rows if v.in_chinese is not None]
-    processor, wall = (fmean(seen[key] for seen, _ in rows) for key in ("processor", "wall"))
+    right = [not row.verdict.faults for row in rows]
+    chinese = [r.in_chinese and not r.verdict.faults for r in rows if r.in_chinese is not None]
+    processor, wall = (fmean(row.seen[key] for row in rows) for key in ("processor", "wall"))
     return (
         f"right {sum(right)}/{len(right)} = {share(right)}; "
         f"Chinese, right and in Chinese {sum(chinese)}/{len(chinese)}; "
-        f"unasked writes {sum(verdict.unasked_writes for _, verdict in rows)}; "
+        f"unasked writes {sum(row.verdict.unasked_writes for row in rows)}; "
         f"a turn {processor:.1f} s processor, {wall:.1f} s wall"
     )
 
@@ -122,11 +133,11 @@ def main(argv: list[str] | None = None) -> None:
     os.environ["SKILLKIT_RECORDINGS"] = "off"
     results: dict[str, dict[str, list[Row]]] = {}
     for side, name, turns, transcript in transcripts(args):
-        for seen, verdict in zip(transcript, judge(turns, transcript), strict=True):
-            results.setdefault(side, {}).setdefault(name, []).append((seen, verdict))
-            failed = verdict.faults or verdict.in_chinese is False
-            if args.transcripts or (args.mistakes and failed):
-                show(f"{side}, {name}", seen, verdict)
+        for row in judged(name, turns, transcript):
+            results.setdefault(side, {}).setdefault(name, []).append(row)
+            faults = row.verdict.faults + ["not in Chinese"] * (row.in_chinese is False)
+            if args.transcripts or (args.mistakes and faults):
+                show(f"{side}, {name}", row.seen, faults)
     for side, sets in results.items():
         print(side)
         overall = [row for rows in sets.values() for row in rows]

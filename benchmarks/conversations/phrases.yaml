@@ -14,7 +14,7 @@ negative: [not, "n't", "no,", no., unpaid, still, 没, 未, 不是, 不在, 尚,
 welcome: [welcome, glad, happy, pleasure, anytime, any time, no problem, help, assist*, enjoy, great,
   good, bye, goodbye, take care, 客气, 不用谢, 不谢, 高兴, 乐意, 荣幸, 随时, 祝, 再见, 欢迎, 帮]
 greeting: [hi, hello, hey, morning, help, assist*, 你好, 您好, 早上好, 帮, 在的]
-# The judge uses these two: a request that has no question mark, and denying a write that was done.
+# labels.py adds these two: a request that has no question mark, and denying a write that was done.
 request: [please provide, please tell, please specify, please give, please share, please confirm,
   let me know, need to know, i need, "i'll need", 请提供, 请告, 请问, 请您提供, 请您告, 请说明, 请指定,
   请确认, 请选择, 请描述, 需要知道, 告诉我]

@@ -22,6 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--instructions", metavar="TEXT", help="the agent's instructions")
     add("--min", type=_share, metavar="SHARE", help="fail if fewer cases pass, such as 0.9")
     add("--execute", action="store_true", help="really run the skills, writes included")
+    add("--workers", type=int, default=1, metavar="N", help="ask N cases at once (default: 1)")
     add("--progress", metavar="FILE", help="keep every reply here, also after a complete run")
     add("--export", metavar="FILE", help="append the exact matches here, as fine-tuning JSONL")
     parser.epilog = "Give --skills, --model or --mode twice to compare the first with the second."
@@ -52,7 +53,14 @@ def main(args: argparse.Namespace) -> int:
     for agent, (file, _, _) in zip(agents, setups, strict=True):
         # Whoever runs the command has the skills' code, so every skill may be offered.
         caller = Caller("eval", [skill.permission for skill in agent.skills if skill.permission])
-        report = evaluate(agent, cases, progress=progress, caller=caller, execute=args.execute)
+        report = evaluate(
+            agent,
+            cases,
+            progress=progress,
+            caller=caller,
+            execute=args.execute,
+            workers=args.workers,
+        )
         report.name += f", {file}" if len(choices[0]) > 1 else ""
         print(report, end="\n\n")
         reports.append(report)

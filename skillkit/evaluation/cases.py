@@ -10,11 +10,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from skillkit.choose.offer import SEARCH
+from  import SEARCH
 from skillkit.choose.toolset import READ_RESULT
 from skillkit.define.documents import naming, parse_file, parse_json, read_text
 from skillkit.errors import DefinitionError
-from skillkit.jsonl import append_line
+from skillkit.atomic import append_line
 from skillkit.record import Call, Json, Run
 from skillkit.redact import Redactor
 from skillkit.serialize import to_data
@@ -78,16 +78,19 @@ class Case:
     def forbidden(self) -> list[Json]:
         return [{"name": call} if isinstance(call, str) else call for call in self.never_calls]
 
+    @property
+    def skills(self) -> set[str]:
+        """The skills that it names. An agent needs all of them to be evaluated on it."""
+        names = {c["name"] for turn in self.turns for c in (*turn.every_call, *turn.forbidden)}
+        return names.union(*([*turn.may_call, *turn.results] for turn in self.turns)) - {ANY}
+
     def __repr__(self) -> str:
-        return f"Case({', '.join(f'{key}={value!r}' for key, value in _given(self).items())})"
+        given = (f"{key}={value!r}" for key, value in vars(self).items() if value or key == "calls")
+        return f"Case({', '.join(given)})"
 
 
 def has_outcome(call: Json) -> bool:
     return "result" in call or "error" in call
-
-
-def _given(case: Case) -> Json:
-    return {key: value for key, value in vars(case).items() if value or key == "calls"}
 
 
 # The form of a case. An unknown key is an error: it looks like a test, but isn't one.

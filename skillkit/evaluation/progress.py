@@ -1,19 +1,23 @@
 """Ask a model many questions: show progress, keep each reply, and resume after an interruption."""
 
-import hashlib
 import json
+import math
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent import futures
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
-from skillkit import local
+from skillkit import local, serialize
 from skillkit.agent import Agent
+from skillkit.atomic import append_line
 from skillkit.errors import DefinitionError, ModelError
-from skillkit.jsonl import append_line
 from skillkit.record import Json, Run
+from skillkit.workers import POLL_SECONDS, in_thread
 
 FORMAT = 2  # it added `turns` and `sensitive` to an attempt, so format 1 reads as it is
 MARK = "skillkit_progress"
@@ -105,7 +109,7 @@ def as_example(run: Run) -> Json | None:
 
 
 def digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:32]
+    return serialize.digest(parts, 32)
 
 
 def fingerprint(agent: Agent) -> str:
@@ -124,6 +128,7 @@ def collect(
     progress: str | Path | None = None,
     *,
     minutes: float | None = None,
+    workers: int = 1,
 ) -> dict[str, Attempt]:
     """Do each job that the progress file doesn't hold yet, and start none after `minutes`."""
     saved = _read(Path(progress)) if progress else {}
@@ -132,27 +137,62 @@ def collect(
     }
     # Earlier failures go last, so that a few that always fail can't hold up the rest.
     waiting = sorted((key for key in jobs if attempts[key].failure), key=saved.__contains__)
-    started, failures, shown = time.monotonic(), 0, False
-    for count, key in enumerate(waiting, len(jobs) - len(waiting) + 1):
-        if minutes is not None and time.monotonic() - started >= minutes * 60:
-            break
-        try:
-            attempts[key], failures = jobs[key](), 0
-        except ModelError as error:
-            attempts[key], failures = Attempt(failure=str(error)), failures + 1
+    deadline = time.monotonic() + (math.inf if minutes is None else minutes * 60)
+    failures, count, counter = 0, len(jobs) - len(waiting), _Counter(len(jobs))
+    keys = takewhile(lambda _: failures < GIVE_UP_AFTER and time.monotonic() < deadline, waiting)
+    for key, attempt in _attempts(jobs, keys, workers):
+        attempts[key], failures, count = attempt, failures + 1 if attempt.failure else 0, count + 1
         if progress:
-            line = {MARK: FORMAT, "key": key, "attempt": vars(attempts[key])}
+            line = {MARK: FORMAT, "key": key, "attempt": vars(attempt)}
             append_line(Path(progress), line, mode=0o600)  # to be scored, secrets stay in
-        if attempts[key].source == "live":  # a replay is instant, and must print the same each time
-            shown = True
-            print(f"\rAsked {count} of {len(jobs)}", end="", file=sys.stderr, flush=True)
-        if failures == GIVE_UP_AFTER:
-            break
-    if shown:
-        print(file=sys.stderr)
+        if attempt.source == "live":  # a replay is instant, and must print the same each time
+            counter.show(count)
+    counter.end(count)
     if failures and all(attempt.failure for attempt in attempts.values()):
         raise ModelError(attempts[waiting[0]].failure)
     return attempts
+
+
+def _attempts(
+    jobs: Mapping[str, Callable[[], Attempt]], keys: Iterator[str], workers: int
+) -> Iterator[tuple[str, Attempt]]:
+    """Do the jobs, `workers` at a time. A key is taken only when its job can start."""
+
+    def attempt(key: str) -> tuple[str, Attempt]:
+        try:
+            return key, jobs[key]()
+        except ModelError as error:
+            return key, Attempt(failure=str(error))
+
+    if workers == 1:  # on this thread, so that Ctrl-C reaches the run
+        yield from map(attempt, keys)
+        return
+    running: set[futures.Future[tuple[str, Attempt]]] = set()
+    while True:
+        running |= {
+            in_thread(partial(attempt, key)) for key in islice(keys, workers - len(running))
+        }
+        if not running:
+            return
+        done, running = futures.wait(running, POLL_SECONDS, futures.FIRST_COMPLETED)
+        yield from (future.result() for future in done)
+
+
+@dataclass
+class _Counter:
+    """One line on stderr. It changes at most once a second, as a build's log keeps each change."""
+
+    total: int
+    shown_at: float | None = None
+
+    def show(self, count: int) -> None:
+        if self.shown_at is None or time.monotonic() - self.shown_at >= 1:
+            print(f"\rAsked {count} of {self.total}", end="", file=sys.stderr, flush=True)
+            self.shown_at = time.monotonic()
+
+    def end(self, count: int) -> None:
+        if self.shown_at is not None:
+            print(f"\rAsked {count} of {self.total}", file=sys.stderr)
 
 
 def _read(path: Path) -> dict[str, Attempt]:

@@ -7,16 +7,15 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from skillkit.atomic import append_line
 from skillkit.errors import DefinitionError
 from skillkit.evaluation.cases import Case
 from skillkit.evaluation.drawing import Table, as_bundle, as_text
 from skillkit.evaluation.judge import Verdict
 from skillkit.evaluation.progress import Attempt, as_example
 from skillkit.evaluation.stats import Estimate, gain, margin, share
-from skillkit.jsonl import append_line
 from skillkit.record import Json, Run
 from skillkit.redact import Redactor
-from skillkit.serialize import to_data
 from skillkit.views.formatting import call_text, clip
 from skillkit.views.language import tr
 
@@ -54,11 +53,14 @@ class Outcome:
     def redactor(self) -> Redactor:
         """A redactor that knows the secrets in the case and in the attempt."""
         redactor = Redactor([*self.sensitive, *self.attempt.sensitive])
+        calls = self.calls
         for turn in self.case.turns:
             redactor.learn(list(turn.results.values()))
-            for call in (*turn.every_call, *turn.forbidden, *self.calls):
-                redactor.learn([call.get(key) for key in ("arguments", "with", "result")])
-        redactor.learn(to_data(self.case.history))
+            calls += [*turn.every_call, *turn.forbidden]
+        redactor.learn(
+            [[call.get(key) for key in ("arguments", "with", "result")] for call in calls]
+        )
+        redactor.learn(self.case.history)
         return redactor
 
     def __repr__(self) -> str:

@@ -1,9 +1,9 @@
 """Run an agent over cases, and judge what it did."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from skillkit.agent import Agent
@@ -26,10 +26,12 @@ def evaluate(
     caller: Caller | None = None,
     name: str | None = None,
     execute: bool = False,
+    workers: int = 1,
 ) -> Report:
     """Put each case to the agent, and judge its calls and answers. No skill runs unless `execute`.
 
     With `progress`, each reply is saved to that file as it comes and is not asked for again.
+    `workers` is how many cases are asked at once.
     """
     rows = load_cases(cases) if isinstance(cases, str | Path) else cases
     asked = [as_case(row, f"Case {number}") for number, row in enumerate(rows, 1)]
@@ -37,27 +39,27 @@ def evaluate(
         raise DefinitionError("There are no cases to evaluate.")
     if not isinstance(execute, bool):
         raise DefinitionError(f"execute is True or False, not {execute!r}.")
+    if type(workers) is not int or workers < 1:
+        raise DefinitionError(f"workers is a whole number from 1 up, not {workers!r}.")
     skills = {skill.name: skill for skill in agent.skills}
     checked = [_checked(case, skills, execute) for case in asked]  # before any request
-    player = cache(partial(Player, agent, caller, execute))
+    idle: list[Player] = []  # a player holds one case at a time, and takes a while to make
 
     def ask(case: Case) -> Attempt:
         if case.first_step_only and not execute:
             return Attempt.of(agent.preview(case.question, history=case.history, caller=caller))
-        return Attempt.of_turns(list(player().play(case)))
+        try:
+            player = idle.pop()
+        except IndexError:
+            player = Player(agent, caller, execute)
+        attempt = Attempt.of_turns(list(player.play(case)))
+        idle.append(player)
+        return attempt
 
-    setup, seen, jobs = fingerprint(agent), Counter[str](), {}
-    permissions = sorted(caller.permissions) if caller else None
-    code = digest([skill.fingerprint for skill in skills.values()]) if execute else None
-    for case in checked:
-        script = (
-            [] if case.first_step_only and not execute else [_script(case, code), agent.context]
-        )
-        key = digest(setup, permissions, case.question, case.history, *script)
-        seen[key] += 1
-        jobs[f"{key}-{seen[key]}"] = partial(ask, case)
-    attempts = collect(jobs, progress).values()
-    sensitive = {name for skill in skills.values() for name in skill.sensitive}
+    keys = _keys(agent, checked, caller, execute)
+    jobs = {key: partial(ask, case) for key, case in zip(keys, checked, strict=True)}
+    attempts = collect(jobs, progress, workers=workers).values()
+    sensitive = _sensitive(skills)
     outcomes = [
         Outcome(case, attempt, judge(labels, attempt.transcript(), skills), sensitive)
         for case, labels, attempt in zip(asked, checked, attempts, strict=True)
@@ -65,17 +67,33 @@ def evaluate(
     return Report(name or f"{agent.model.label}, {agent.mode}", outcomes)
 
 
-def _script(case: Case, code: str | None) -> list[object]:
-    """All in a case that steers how it is played. The other labels can change at no cost."""
-    return [
-        [turn.question, turn.results, list(filter(has_outcome, turn.every_call))]
-        + ([code, turn.every_call, turn.never_calls] if code else [])
-        for turn in case.turns
-    ]
+def _keys(agent: Agent, cases: list[Case], caller: Caller | None, execute: bool) -> Iterator[str]:
+    """A reply is filed under all that steers it. The other labels can change at no cost."""
+    setup, seen = (
+        [fingerprint(agent), sorted(caller.permissions) if caller else None],
+        Counter[str](),
+    )
+    code = digest([skill.fingerprint for skill in agent.skills]) if execute else None
+    context = agent.context and agent.context.max_tokens
+    for case in cases:
+        turns = [
+            (
+                [turn.question, turn.results, list(filter(has_outcome, turn.every_call))],
+                execute and [code, turn.every_call, turn.never_calls],
+            )
+            for turn in case.turns
+        ]
+        played = [] if case.first_step_only and not execute else [turns, context]
+        key = digest(*setup, case.question, case.history, *played)
+        seen[key] += 1
+        yield f"{key}-{seen[key]}"
 
 
 def _checked(case: Case, skills: Skills, execute: bool) -> Case:
     """The case after the checks that the model's calls go through. It must be possible to meet."""
+    if unknown := case.skills - skills.keys():
+        known = ", ".join(skills) or "none"
+        raise _impossible(case, case, skills, f"There is no skill {min(unknown)!r} among {known}.")
     turns, given = [], set[str]()
     for turn in case.turns:
         given |= turn.results.keys() | {c["name"] for c in turn.every_call if has_outcome(c)}
@@ -89,17 +107,24 @@ def _checked(case: Case, skills: Skills, execute: bool) -> Case:
                     "let the skills really run, with execute=True or --execute."
                 )
         except CallError as error:
-            sensitive = {name for skill in skills.values() for name in skill.sensitive}
-            hide = Outcome(case, Attempt(), [], sensitive).redactor()
-            message = f"The case {hide.text(turn.question)!r} expects what can't be"
-            raise DefinitionError(f"{message}: {hide.known_values(str(error))}") from None
+            raise _impossible(case, turn, skills, str(error)) from None
     return replace(turns[0], then=turns[1:])
+
+
+def _impossible(case: Case, turn: Case, skills: Skills, why: str) -> DefinitionError:
+    hide = Outcome(case, Attempt(), [], _sensitive(skills)).redactor()
+    question = hide.text(turn.question)
+    return DefinitionError(f"The case {question!r} can't be used: {hide.known_values(why)}")
+
+
+def _sensitive(skills: Skills) -> set[str]:
+    return {name for skill in skills.values() for name in skill.sensitive}
 
 
 def _checked_turn(turn: Case, skills: Skills) -> Case:
     def checked(call: Json) -> Json:
-        if call["name"] not in skills:
-            raise CallError(f"There is no skill {call['name']!r} in {', '.join(skills) or 'none'}.")
+        if call["name"] == ANY:
+            return call
         skill = skills[call["name"]]
         known = skill.parameters["properties"]
         if known and (unknown := call.get("with", {}).keys() - known.keys()):
@@ -108,11 +133,9 @@ def _checked_turn(turn: Case, skills: Skills) -> Case:
             return call
         return {**call, "arguments": check_arguments(skill, call["arguments"]).arguments}
 
-    for name in [*(name for name in turn.may_call if name != ANY), *turn.results]:
-        checked({"name": name})
     return replace(
         turn,
         calls=[checked(call) for call in turn.calls],
         also=[[checked(call) for call in calls] for calls in turn.also],
-        never_calls=[call if call == {"name": ANY} else checked(call) for call in turn.forbidden],
+        never_calls=[checked(call) for call in turn.forbidden],
     )
