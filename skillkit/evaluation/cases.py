@@ -10,11 +10,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from  import SEARCH
+from skillkit.atomic import append_line
 from skillkit.choose.toolset import READ_RESULT
 from skillkit.define.documents import naming, parse_file, parse_json, read_text
+from skillkit.define.skill import SEARCH
 from skillkit.errors import DefinitionError
-from skillkit.atomic import append_line
 from skillkit.record import Call, Json, Run
 from skillkit.redact import Redactor
 from skillkit.serialize import to_data
