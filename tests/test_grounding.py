@@ -6,7 +6,7 @@ from typing import Literal
 import httpx2
 import pytest
 
-from skillkit import Agent, Model, ModelError, skill
+from skillkit import Agent, Model, ModelError, Skill, skill
 from skillkit.check.grounding import ids_in, mentions
 from skillkit.testing import calls, respond, scripted
 
@@ -140,3 +140,22 @@ def test_the_guards_are_on_by_default_for_a_reply_with_an_inside_only(guards, ch
     drawn = done._repr_mimebundle_()["text/html"]
     assert "&lt;b&gt;read" in drawn and "written" in drawn and "87%" in drawn
     assert Agent(SKILLS, scripted(get("O-100"), "Done.")).run("My order?").calls[0].error is None
+
+
+@pytest.mark.parametrize(
+    ("description", "runs"),
+    [
+        ("The depot: 1 for north, 2 for south.", True),
+        ("仓库编号：1=华北，2=华南", True),
+        ("The depot, such as 1 or 2.", False),
+        ("Has 2 letters and 4 digits.", False),
+        ("1 for north, 3 for south, 4 for east.", False),
+    ],
+)
+def test_a_table_of_codes_gives_ids_but_an_example_does_not(description, runs):
+    parameters = {"properties": {"depot_id": {"type": "integer", "description": description}}}
+    definition = {"name": "stock", "description": "Stock.", "parameters": parameters}
+    stock = Skill.from_dict(definition, lambda depot_id: 7, kind="read")
+    model = scripted(calls(("stock", {"depot_id": 2})), "Done.")
+    [call] = Agent([stock], model, guards=True).run("Stock in the south?").calls
+    assert (call.error is None) is runs

@@ -21,6 +21,7 @@ ID_VALUE = re.compile(
     r"|[\w.+-]+@[\w-]+\.[\w.-]+",
     re.ASCII,
 )
+LABELLED_NUMBER = re.compile(r"(?<![0-9A-Za-z.-])(\d{1,3}) ?[:=：]? ?[^\W\d]")
 ADVICE = "Look it up with another skill, or ask the user."
 QUESTION = "\n\nCheck: does my request need {name}{arguments}? Say yes or no."
 RECENT = 5  # messages; enough for "book it", "for whom?", "Ann", "when?", "at six"
@@ -67,6 +68,13 @@ def declared_values(skill: Skill) -> Iterator[Any]:
     for _, schema in subschemas(skill.parameters):
         yield from choices(schema)
         yield schema.get("default", "")
+        yield from listed_codes(str(schema.get("description", "")))
+
+
+def listed_codes(description: str) -> set[int]:
+    """The numbers of a table such as "1 for north, 2 for south". They are choices, not examples."""
+    numbers = set(map(int, LABELLED_NUMBER.findall(description)))
+    return numbers if any(number + 1 in numbers for number in numbers) else set()
 
 
 def sources(messages: list[Json], value: str) -> Iterator[Json]:
