@@ -155,7 +155,7 @@ def test_the_guards_are_on_by_default_for_a_reply_with_an_inside_only(guards, ch
 def test_a_table_of_codes_gives_ids_but_an_example_does_not(description, runs):
     parameters = {"properties": {"depot_id": {"type": "integer", "description": description}}}
     definition = {"name": "stock", "description": "Stock.", "parameters": parameters}
-    stock = Skill.from_dict(definition, lambda depot_id: 7, kind="read")
+    stock = Skill.from_dict(definition, lambda **_: 7, kind="read")
     model = scripted(calls(("stock", {"depot_id": 2})), "Done.")
     [call] = Agent([stock], model, guards=True).run("Stock in the south?").calls
     assert (call.error is None) is runs

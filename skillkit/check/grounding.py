@@ -1,6 +1,5 @@
 """Guards against a model that makes things up: an id that nobody gave, a write nobody asked for."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from skillkit.define.skill import Skill
 from skillkit.errors import CallError
 from skillkit.read.reply import read_reply
 from skillkit.record import Call, Json, Run, text_of
+from skillkit.serialize import compact
 
 ID_NAME = re.compile(r"(?:^|[_-])(?i:ids?)$|[a-z](?:Ids?|IDs?)$")
 # A code such as A0045 or T-17, an account or phone number (but no date), or an email address.
@@ -29,7 +29,8 @@ RECENT = 5  # messages; enough for "book it", "for whom?", "Ann", "when?", "at s
 
 def check_grounding(call: Call, skill: Skill, run: Run, model: Model, instructions: str) -> None:
     check_ids(call, skill, run, instructions)
-    if skill.kind == "write" and skill.approval is not True:  # there, a person decides
+    # A person decides where there is an approval, and a tuned model by itself can't be asked.
+    if skill.kind == "write" and skill.approval is not True and model.partner is not False:
         check_asked(call, run, model)
 
 
@@ -135,6 +136,5 @@ def with_question(messages: list[Json], call: Call) -> list[Json]:
     if not asked:
         raise CallError("Not run: no user has asked for anything.", check="unasked")
     start = next(index for index in asked if index > asked[-1] - RECENT)
-    arguments = json.dumps(call.arguments, ensure_ascii=False, separators=(",", ":"))
-    said[asked[-1]]["content"] += QUESTION.format(name=call.name, arguments=arguments)
+    said[asked[-1]]["content"] += QUESTION.format(name=call.name, arguments=compact(call.arguments))
     return said[start : asked[-1] + 1]

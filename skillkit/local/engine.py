@@ -9,6 +9,7 @@ from typing import Any
 
 import httpx2
 
+from skillkit.ask.hang_up import hang_up_on_stop
 from skillkit.errors import ModelError
 from skillkit.read import http_reply
 from skillkit.record import Json
@@ -89,6 +90,7 @@ def loopback_client(url: str, key: str) -> httpx2.Client:
         base_url=url,
         headers={"Authorization": f"Bearer {key}"},
         timeout=None,
+        event_hooks={"request": [hang_up_on_stop]},
         # The server may hang up on a used connection just as the next request goes out on it.
         limits=httpx2.Limits(max_keepalive_connections=0),
         trust_env=False,  # a proxy in the environment must see neither prompts nor the key

@@ -11,6 +11,7 @@ from itertools import groupby
 from typing import Any
 
 from skillkit.record import Json
+from skillkit.serialize import compact
 
 OPEN, CLOSE = "<tool_call>", "</tool_call>"
 INTRODUCTION = f"""\
@@ -100,7 +101,3 @@ def type_name(schema: Json) -> str:
 
 def one_line(text: Any) -> str:
     return " ".join(str(text or "").split())
-
-
-def compact(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
