@@ -23,6 +23,7 @@ from skillkit.respond.context import Context
 from skillkit.respond.history import tool_message
 from skillkit.respond.results import result_reader, was_cut
 from skillkit.state import RunState
+from skillkit.workers import Stopped
 
 Events = Generator[Event, None, None]
 DECLINED = "A person declined this call. Don't try it again."
@@ -204,7 +205,7 @@ def hand_over_if_stuck(state: RunState, call: Call) -> None:
 def start(state: RunState) -> Events:
     with _recording_the_end(state):
         state.store.begin(state.run)
-        yield from _with_redacted_logs(loop_until_valid(state), state.run)
+        yield from _in_run_context(loop_until_valid(state), state)
 
 
 def resume(state: RunState, call: Call, decision: Decision) -> Events:
@@ -219,8 +220,8 @@ def resume(state: RunState, call: Call, decision: Decision) -> Events:
         state.notify_step("decision", call)
         offer_skills(state)  # the round's other calls may be to built-in skills
         del run.messages[-len(calls) :]  # they are written again, with their outcomes
-        yield from _with_redacted_logs(answer_calls(state, calls), run)
-        yield from _with_redacted_logs(loop_until_valid(state), run)
+        yield from _in_run_context(answer_calls(state, calls), state)
+        yield from _in_run_context(loop_until_valid(state), state)
 
 
 def loop_until_valid(state: RunState) -> Events:
@@ -238,11 +239,11 @@ def loop_until_valid(state: RunState) -> Events:
             run.messages.pop()  # the next request shows it, but the next turn needn't
 
 
-def _with_redacted_logs(events: Events, run: Run) -> Events:
-    """Logging hides the run's secrets while the loop works, but not while its caller does."""
+def _in_run_context(events: Events, state: RunState) -> Events:
+    """While the loop works, and not its caller, logs hide secrets and a stop closes requests."""
     with closing(events):
         while True:
-            with redacting_logs(run.redactor):
+            with redacting_logs(state.run.redactor), state.stop.in_force():
                 event = next(events, None)
             if event is None:
                 return
@@ -258,6 +259,8 @@ def _recording_the_end(state: RunState) -> Iterator[None]:
             yield
     except EndRun as end:
         run.status, run.answer = end.status, end.answer
+    except Stopped:
+        run.status = "stopped"
     except BaseException as error:
         run.status = "failed" if isinstance(error, Exception) else "stopped"
         _explain(error, run)

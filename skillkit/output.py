@@ -23,6 +23,7 @@ from skillkit.errors import CallError, DefinitionError, ModelError
 from skillkit.read.reply import FINISHED, OUTPUT_ITEMS, Reply, first, split_content, string
 from skillkit.read.values import Cursor, Unreadable, read_values
 from skillkit.record import Json, Run
+from skillkit.serialize import to_json
 from skillkit.state import RunState
 
 TRIES = 3
@@ -64,7 +65,7 @@ class Output:
         None of it goes into `run.messages`: plans and guards would take it for the user's words.
         """
         endpoint, fields, offered = state.model.endpoint, {}, skills
-        wish = prompts.AS_JSON.format(schema=json.dumps(self.schema, ensure_ascii=False))
+        wish = prompts.AS_JSON.format(schema=to_json(self.schema))
         if adapt.takes_schema(endpoint, state.run.mode if skills else None):
             fields["response_format"] = response_format(self.schema, endpoint)
         elif choice in (None, "auto"):
@@ -88,7 +89,7 @@ class Output:
         if self._has_our_keys(written) and all(call.source != "native" for call in reply.calls):
             reply.text, reply.calls = written, []  # markup inside its strings is only data
         elif len(finals) == len(reply.calls) == 1:
-            reply.text, reply.calls = json.dumps(finals[0].arguments, ensure_ascii=False), []
+            reply.text, reply.calls = to_json(finals[0].arguments), []
             reply.notes += [f"Mended the answer: {each}." for each in finals[0].mended]
             reply.echo.pop(OUTPUT_ITEMS, None)  # that reasoning may only come before its call
         else:

@@ -13,6 +13,7 @@ from skillkit.errors import DefinitionError
 from skillkit.legacy import messages_to_legacy
 from skillkit.read.reply import without
 from skillkit.record import Json
+from skillkit.serialize import to_json
 
 ToolChoice = str | Json | None
 
@@ -33,7 +34,7 @@ def prompt(messages: list[Json], skills: Sequence[Skill], choice: ToolChoice) ->
     """Everything is text: skills in the system message, results in a user message."""
     written = list(_as_text(messages))
     if skills and choice != "none":
-        listing = _json([without(skill.definition["function"], "strict") for skill in skills])
+        listing = to_json([without(skill.definition["function"], "strict") for skill in skills])
         offer = prompts.OFFER.format(skills=listing)
         if choice not in (None, "auto"):
             offer += "\n" + prompts.MUST_CALL.format(skill=chosen_name(choice) or "a skill")
@@ -99,7 +100,7 @@ def _calls_as_text(message: Json) -> Json:
         {"name": call["function"]["name"], "arguments": json.loads(call["function"]["arguments"])}
         for call in message["tool_calls"]
     ]
-    text = f"{message.get('content') or ''}\n{prompts.CALLS.format(calls=_json(calls))}"
+    text = f"{message.get('content') or ''}\n{prompts.CALLS.format(calls=to_json(calls))}"
     return without(message, "tool_calls") | {"content": text.lstrip()}
 
 
@@ -121,7 +122,3 @@ def _result_line(function: Json, content: str) -> str:
     return prompts.RESULT.format(
         name=function["name"], arguments=function["arguments"], content=content
     )
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)

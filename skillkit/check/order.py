@@ -10,7 +10,7 @@ from skillkit.choose.plans import is_side_read, legal_next
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError
 from skillkit.record import Call, Json, Round
-from skillkit.respond.failures import ERROR_FIELD, MESSAGE_FIELDS, finds_nothing, reports_failure
+from skillkit.respond.outcomes import ERROR_FIELD, MESSAGE_FIELDS, finds_nothing, reports_failure
 from skillkit.respond.results import was_cut
 from skillkit.serialize import to_data
 from skillkit.state import Job, RunState

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from skillkit.errors import SkillkitError
+from skillkit.views.formatting import visible
 
 COMMANDS = {
     "lab": "open the course in JupyterLab",
     "ask": "answer a question with skills, showing each step",
+    "chat": "talk with a model that has skills",
     "lint": "find weak or overlapping skill definitions",
     "eval": "measure how often a model makes the right call",
     "doctor": "show the settings in force and try the model",
@@ -43,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return int(args.main(args))
     except SkillkitError as error:
-        print(f"skillkit: {error}", file=sys.stderr)
+        print(f"skillkit: {visible(str(error))}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -5,11 +5,10 @@ from itertools import islice
 from typing import Any
 
 from skillkit.choose.tokens import count_tokens
-from skillkit.choose.toolset import READ_RESULT
-from skillkit.define.skill import Skill, skill
+from skillkit.define.skill import READ_RESULT, Skill, skill
 from skillkit.errors import CallError
 from skillkit.record import Call, Run
-from skillkit.respond.failures import ERROR_TEXT, reports_failure
+from skillkit.respond.outcomes import ERROR_TEXT, reports_failure
 from skillkit.serialize import Image, to_text
 
 MAX_RESULT_TOKENS = 2000
