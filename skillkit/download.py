@@ -146,5 +146,5 @@ def size_of(path: Path) -> int:
     return path.stat().st_size if path.is_file() else 0
 
 
-def say(news: str) -> None:
-    logging.getLogger("skillkit.local").warning(news)  # shown on stderr, and in widgets
+def say(message: str) -> None:
+    logging.getLogger("skillkit.local").warning(message)  # shown on stderr, and in widgets

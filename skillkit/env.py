@@ -58,6 +58,11 @@ def _parse(text: str) -> dict[str, str | None]:
 _parse_once = lru_cache(maxsize=1)(_parse)  # so that a line which can't be read is reported once
 
 
+def origin_of(url: str) -> str:
+    """The scheme and the host, without a password."""
+    return re.sub(r"^([^/]*//)(?:[^/?#]*@)?([^/?#]*).*", r"\1\2", url, flags=re.DOTALL)
+
+
 def is_loopback(url: str) -> bool:
     """Whether the URL points to this machine."""
     host = urlsplit(url).hostname or ""

@@ -111,7 +111,7 @@ class Redactor:
         for at in [i for i in range(len(text) if lengths else 0) if text[i : i + 3] in lengths]:
             sizes = lengths[text[at : at + 3]]
             if size := next((n for n in sizes if text[at : at + n] in self._values), 0):
-                pieces += [text[done:at], HIDDEN] if at >= done else []  # or two secrets overlap
+                pieces += [text[done:at], HIDDEN] if at >= done else []  # else it overlaps the last
                 done = max(done, at + size)
         return "".join([*pieces, text[done:]])
 

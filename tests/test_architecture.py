@@ -71,6 +71,7 @@ def test_an_agent_loads_nothing_for_features_that_it_does_not_use():
     code = "import sys; from skillkit import Agent, Model, skill; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     unused = {"asyncio", "sqlite3", "yaml", "skillkit.choose.router", "skillkit.read.stream"}
+    unused |= {"skillkit.choose.offer", "skillkit.read.text", "skillkit.define.definition"}
     assert not unused & set(loaded)
 
 

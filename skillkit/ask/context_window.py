@@ -1,4 +1,4 @@
-"""Keep a request within the context window of a server that would cut it without a word.
+"""Keep a request within the context window of a server that would cut it silently.
 
 Most servers refuse a request that is too long. Ollama drops its oldest messages, the user's
 question among them, and answers anyway. Its OpenAI route has no field that changes this.
@@ -28,7 +28,7 @@ def room_for_messages(request: Json, window: float) -> int | None:
     excess = _estimate(_as_text(request)) - window * FOR_THE_REQUEST
     if excess <= 0:
         return None
-    # The instructions and the tools can't be shortened, so the other messages give way.
+    # The instructions and the tools can't be shortened, so the other messages must be.
     steps = _as_text({"messages": [m for m in request["messages"] if m["role"] != "system"]})
     return max(int(count_tokens(steps) * (1 - excess / _estimate(steps))), 1)
 

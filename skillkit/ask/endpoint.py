@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
-from skillkit.env import MODEL_SETTING, read_env_file
+from skillkit.env import MODEL_SETTING, origin_of, read_env_file
 from skillkit.errors import DefinitionError
 from skillkit.providers import PROVIDERS, Provider, preset_named
 from skillkit.recording import file as recording
@@ -173,16 +173,14 @@ def _named_url(settings: Settings) -> str:
     return _trim(settings.get(BASE_URL) or (PROVIDERS[preset].urls[0] if preset else ""))
 
 
-def _origin(url: str) -> str:
-    return "/".join(url.lower().split("/")[:3])
-
-
-_OWNERS = {_origin(url): name for name, each in PROVIDERS.items() if each.keys for url in each.urls}
+_OWNERS = {
+    origin_of(url): name for name, each in PROVIDERS.items() if each.keys for url in each.urls
+}
 
 
 def _owner(url: str) -> str:
     """The hosted provider that this URL belongs to, or ""."""
-    return _OWNERS.get(_origin(url), "")
+    return _OWNERS.get(origin_of(url).lower(), "")
 
 
 def _is_built_in(name: str) -> bool:

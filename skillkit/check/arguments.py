@@ -16,14 +16,14 @@ from skillkit.errors import CallError
 from skillkit.record import Json
 
 MAX_FAULTS = 5
-MISSING = -1  # in a path, any key that was left out. Its fault comes after the others
+MISSING = -1  # in a path, stands for a missing key, so that its error is listed last
 ADDS_KEYS = ("additionalProperties", "patternProperties", "$ref", "allOf", "anyOf", "oneOf")
 _validators: WeakKeyDictionary[Skill, Validator] = WeakKeyDictionary()
 
 
 @dataclass
 class Checked:
-    """Arguments that passed: as JSON, as Python objects, and what was mended on the way."""
+    """Arguments that passed: as JSON, as Python objects, and the repairs that were made."""
 
     arguments: Json
     values: Json
@@ -57,7 +57,7 @@ def _schema_of(skill: Skill) -> Json:
 
 
 def _not_taken(skill: Skill, arguments: Json) -> list[Fault]:
-    """An open schema must not let the model fill the caller, or a value bound by `partial`."""
+    """Even if the schema takes any key, the model can't set the Caller or a `partial`'s value."""
     known = list(skill.parameters["properties"])
     return [unknown_key((name,), known) for name in arguments if not skill.signature.takes(name)]
 

@@ -69,10 +69,10 @@ class _ExactCursor(Cursor):
 
 @dataclass
 class Coercion:
-    """One walk through a call's arguments, beside their schema.
+    """Converts the arguments of one call, following their schema.
 
-    `mended` lists the conversions. `faults` lists what a validator would let pass but we must
-    not: a key that the schema never names, and a number that would lose digits.
+    `mended` lists the conversions. `faults` lists what a validator would accept but we
+    refuse: a key that the schema never names, and a number that would lose digits.
     """
 
     root: Json
@@ -81,7 +81,7 @@ class Coercion:
     faults: list[Fault] = field(default_factory=list)
 
     def value(self, value: Any, schemas: list[Any], path: Path = ()) -> Any:
-        """A converted copy. `schemas` holds all that may describe it, as in a union."""
+        """A converted copy. There are several `schemas` if the value's type is a union."""
         if len(path) > MAX_DEPTH:
             return self._refuse(path[:1], f"is nested more than {MAX_DEPTH} levels deep")
         if type(value) not in TYPES or (isinstance(value, float) and not math.isfinite(value)):
@@ -177,7 +177,7 @@ class Coercion:
         return [*schema.get("allOf", ()), *target]
 
     def _parts(self, value: Any, schemas: list[Any]) -> list[Json]:
-        """The schemas with all that they include, and the union's branches that may be meant."""
+        """The schemas, their $ref and allOf parts, and each union's branches that fit the value."""
         if len(schemas) == 1 and isinstance(schemas[0], dict) and COMBINING.isdisjoint(schemas[0]):
             return schemas
         found: dict[int, Json] = {}

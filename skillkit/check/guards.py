@@ -1,6 +1,6 @@
 """The guards that a skill declares: permission, allow, rules and approval.
 
-They fail closed. Only a clear yes lets a call through: an error or an odd answer never does.
+Only a clear yes lets a call through. After an error or any other answer, the call is refused.
 """
 
 import copy
@@ -33,7 +33,7 @@ def check_rules(job: Job, state: RunState) -> None:
 
 
 def check_approval(job: Job, state: RunState) -> None:
-    """Mark a call that a person must see first. Their yes holds only for the skill they saw."""
+    """Mark a call that a person must see first. An approval ends if the skill changes."""
     call, skill = job.call, job.skill
     if call.decision:
         if call.version != skill.fingerprint:

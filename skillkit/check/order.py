@@ -57,7 +57,7 @@ def check_requires(job: Job, state: RunState) -> None:
 
 
 def has_succeeded(call: Call, state: RunState) -> bool:
-    """It goes by what the model was told, since that is all a history has."""
+    """Judged by the text that the model got, because a history keeps only that text."""
     if state.proposing and any(call is proposed for proposed in state.run.pending):
         return True
     if call.content is None or call.error is not None:
@@ -84,7 +84,7 @@ def _says_no(data: Any) -> bool:
 
 
 def _as_it_ran(call: Call, skill: Skill | None) -> Json:
-    """A history holds the arguments as they were sent: "5" where the skill got 5."""
+    """The arguments after coercion. A history may hold "5" where the skill got 5."""
     with suppress(CallError):
         return check_arguments(skill, call.arguments).arguments if skill else call.arguments
     return call.arguments
@@ -105,7 +105,7 @@ def check_repeat(job: Job, state: RunState) -> None:
 
 
 def _unknown_writes(state: RunState) -> list[Call]:
-    """The writes whose outcome is unknown, with all that such a composite has written."""
+    """The writes whose outcome is unknown. For a composite, its parts' writes count too."""
     found = []
     for call in (*(state.outer_calls or ()), *state.run.calls):
         if call.check == "outcome unknown":
@@ -139,7 +139,7 @@ def _rounds_with_same_call(job: Job, state: RunState) -> set[str]:
 
 
 def _is_asked_again(round_: Round, state: RunState) -> bool:
-    """A reply that asks for all of a round's writes again is one repeat, not fresh work."""
+    """Whether the newest reply asks for all the writes of this round again, in the same order."""
     if len(wrote := [call for call in round_.calls if call.may_have_written]) < 2:
         return False
     latest = [(call, state.skills.get(call.name)) for call in state.run.rounds[-1].calls]
@@ -179,7 +179,7 @@ def check_earlier_writes(job: Job, state: RunState) -> None:
 
 
 def _last_write_ends_well(job: Job, state: RunState) -> bool:
-    """Wait for the write that timed out. Only its own good result shows that it is over."""
+    """Wait for the write that timed out. It counts as finished only if it then succeeds."""
     task = state.timed_out_write
     if not task or not task.wait(job.skill.timeout, state.stop) or task.future.cancelled():
         return False

@@ -12,7 +12,6 @@ from skillkit.check.grounding import check_grounding
 from skillkit.check.guards import check_allow, check_approval, check_permission, check_rules
 from skillkit.check.order import check_earlier_writes, check_plan, check_repeat, check_requires
 from skillkit.errors import CallError
-from skillkit.read.quoted import repeats_result
 from skillkit.record import Call, text_of
 from skillkit.state import Job, RunState
 
@@ -42,8 +41,12 @@ def look_up(call: Call, state: RunState) -> Job:
 
 def check_not_quoted(job: Job, state: RunState) -> None:
     """A web page or an email that a skill returned must not get its own calls run."""
+    if job.call.source == "native":
+        return
+    from skillkit.read.quoted import repeats_result  # loaded with the reader of written calls
+
     results = (text_of(message) for message in state.run.messages if message["role"] == "tool")
-    if job.call.source != "native" and repeats_result(job.call, results, job.skill.defaults):
+    if repeats_result(job.call, results, job.skill.defaults):
         raise CallError("Not run: this call was copied from a skill's result.", check="quoted")
 
 

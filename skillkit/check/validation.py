@@ -1,4 +1,4 @@
-"""Validation: a library judges the value, and we say each fault in words that a model can use."""
+"""Validation: a library checks the value, and we explain each error so that a model can fix it."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from skillkit.define.schema import (
     flatten,
     inline_refs,
     levels,
+    part_at,
     subschemas,
     types_of,
 )
@@ -58,7 +59,8 @@ class Validator:
 
     def _explain(self, error: Any) -> Iterator[Fault]:
         path, keyword, facts = tuple(error.instance_path), error.kind.name, error.kind.as_dict()
-        schema = self._schema_of(error)
+        schema = part_at(self.schema, error.schema_path[:-1], {})  # not found below an inner $id
+        schema = schema if isinstance(schema, dict) else {}
         known = schema.get("properties", {})
         if keyword == "required":
             options = choices(flatten(known.get(facts["property"]), self.schema))
@@ -75,16 +77,6 @@ class Validator:
             yield self._fault(path, "is not allowed")
         else:
             yield self._fault(path, f"must {_demand(error, schema)}, not {show(error.instance)}")
-
-    def _schema_of(self, error: Any) -> Json:
-        """The part of the schema that has the failed keyword."""
-        part: Any = self.schema
-        try:
-            for step in error.schema_path[:-1]:
-                part = part[int(step) if isinstance(part, list) else str(step)]
-        except (LookupError, TypeError, ValueError):  # its path starts at an inner "$id"
-            return {}
-        return part if isinstance(part, dict) else {}
 
     def _fault(self, path: Path, text: str) -> Fault:
         return Fault((*self.prefix, *path), f"{name_of((*self.prefix, *path))} {text}")
@@ -125,7 +117,7 @@ def name_of(path: Path) -> str:
 
 
 def show(value: Any, limit: int = 80) -> str:
-    """The whole value or none of it: a log could not recognise half of a secret to hide it."""
+    """The value for a message. It is never cut: a log can't find and hide half of a secret."""
     kind = TYPES.get(type(value), type(value).__name__)
     try:
         text = to_json(value)

@@ -186,7 +186,7 @@ def meaning(text: str) -> frozenset[str]:
 
 
 def set_apart(one: Skill, other: Skill) -> bool:
-    """Whether alike descriptions still differ where it counts: in subject or in direction."""
+    """Whether two similar descriptions still differ in their subject or their direction."""
     first, second = meaning(one.description), meaning(other.description)
     if meaning(one.name) & first - second and meaning(other.name) & second - first:
         return True  # lock_door and unlock_door
@@ -200,7 +200,7 @@ def overlaps(skills: Sequence[Skill]) -> Iterator[tuple[Skill, Skill]]:
     """Each skill that resembles an earlier one, with the one that it resembles most."""
     meanings = [meaning(skill.description) for skill in skills]
     frequency = Counter(term for each in meanings for term in each)
-    # Alike descriptions share one of their rarest terms, so there is no need to try every pair.
+    # Similar descriptions share one of their rarest terms, so there is no need to try every pair.
     seen: dict[str, list[int]] = defaultdict(list)
     for position, own in enumerate(meanings):
         rarest = sorted(own, key=lambda term: (frequency[term], term))[:RARE_TERMS]

@@ -12,7 +12,7 @@ from skillkit.record import Json, text_of
 
 OFFERED = 8  # skills chosen for the question
 FOUND = 5  # skills that one search adds
-FOLLOW_UP = 6  # tokens; a question this short may only continue the last one
+FOLLOW_UP = 6  # tokens; a question this short may be a follow-up to the last one
 RECALLED = 2  # skills kept for each of the last few things said
 # Limits in tokens: on offering every skill, and on naming them in a description or in a result.
 OFFER_ALL, SHORT_LIST, LONG_LIST = 5000, 400, 2000
@@ -35,7 +35,7 @@ def offer(router: Router, allowed: Mapping[str, Skill], messages: list[Json]) ->
     kept = list(used(router, allowed, earlier))
     kept += [skill for text in recent for skill in router.matches(text, RECALLED, allowed)]
 
-    # Where the ranking has no evidence, a longer request is better than a missing skill.
+    # If the router can't rank some skills, offer them: a longer request beats a missing skill.
     unranked = router.unranked(question, allowed)
     if fits(map(definition_tokens, unranked), OFFER_ALL):
         kept += unranked

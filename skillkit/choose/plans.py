@@ -57,7 +57,7 @@ def legal_next(
 
 
 def is_side_read(skill: Skill, plans: Sequence[Plan]) -> bool:
-    """A read that is no step of a plan can't disturb the order, so a plan never refuses it."""
+    """A side read is a read that is in no plan. It changes nothing, so it is never refused."""
     steps = (name for plan in plans for stage in plan.stages() for name in stage)
     return skill.kind == "read" and skill.name not in steps
 

@@ -8,14 +8,13 @@ from itertools import chain
 from os import PathLike, fspath
 from typing import Any, Protocol
 
-from skillkit.choose.lexical import WordIndex
-from skillkit.choose.words import GENERIC, is_word, script, terms, translations
+from skillkit.choose.words import GENERIC, WordIndex, is_word, script, terms, translations
 from skillkit.define.skill import Skill, as_skill
 from skillkit.errors import DefinitionError
-from skillkit.record import Json
+from skillkit.record import Json, text_of
 
 Names = Container[str] | None
-ENDS = 2000  # characters; of a pasted document, the request is at the start or the end
+ENDS = 2000  # characters kept from each end of a long text, where the request usually is
 DOMAIN_PROMPT = """Sort the user's request into one of these domains:
 {domains}
 Reply with the name of the domain only. If the request needs several, name each."""
@@ -115,7 +114,7 @@ class Router:
         )
 
     def unranked(self, query: str, among: Names = None) -> list[Skill]:
-        """The skills that may fit, although the ranking has no evidence for or against them.
+        """The skills that may fit, although the search can't rank them.
 
         That is all of them if the query isn't recognised, and otherwise those that are described
         only in another script, such as English skills for a Chinese question.
@@ -153,8 +152,7 @@ class DomainClassifier:
             {"role": "user", "content": question},
         ]
         response = self.model.complete(self.model.prepare({"messages": messages}))
-        choice = (response.get("choices") or [{}])[0]
-        text = str((choice.get("message") or {}).get("content") or "")
+        text = text_of((response.get("choices") or [{}])[0].get("message") or {})
         return text.rpartition("</think>")[2]
 
     def domains(self, question: str, skills: Iterable[Skill]) -> set[str]:

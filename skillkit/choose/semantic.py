@@ -7,8 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from skillkit.atomic import file_lock
-from skillkit.choose.lexical import WordIndex, parameter_texts
-from skillkit.choose.words import HAN, script, sentences, spaced, translations
+from skillkit.choose.words import (
+    HAN,
+    WordIndex,
+    parameter_texts,
+    script,
+    sentences,
+    spaced,
+    translations,
+)
 from skillkit.define.skill import Skill
 from skillkit.download import HubFile, download
 from skillkit.errors import DefinitionError, ModelError
@@ -26,7 +33,7 @@ except ImportError as error:
     ) from error
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
-# A fixed revision, so that rankings never change unseen.
+# A fixed revision, so that an update on the hub can't change the rankings.
 pinned = partial(HubFile, MODEL, "751bff37182d3f1213fa05d7196b954e230abad9")
 FILES = (
     pinned(
@@ -40,7 +47,7 @@ FILES = (
         "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
     ),
 )
-WORDS_WEIGHT = 0.5  # of the best match by words, beside a cosine
+WORDS_WEIGHT = 0.5  # added to the cosine similarity for the best match by words
 REQUIRED_PENALTY = 0.25
 MAX_SENTENCES = 16
 
@@ -100,7 +107,7 @@ class MeaningIndex:
             about = [in_english(skill.description), *skill.keywords, *parameter_texts(skill)]
             vectors.append(embed(self.source, spaced(f"{skill.name}: {' '.join(about)}")))
         self.vectors = np.array(vectors)
-        # Of two skills that fit alike, the one that requires fewer values is likelier to get them.
+        # Of two skills that fit alike, the one that requires fewer values is easier to call.
         self.required = np.log1p([len(skill.parameters.get("required", ())) for skill in skills])
 
     def blend(self, text: str) -> Any:

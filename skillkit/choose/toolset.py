@@ -36,7 +36,7 @@ class Toolset:
 
             routing = Router(self.skills.values())
         elif routing and routing.skills != list(self.skills.values()):
-            routing = routing.with_skills(self.skills.values())  # or it would lose the others
+            routing = routing.with_skills(self.skills.values())  # the router must know every skill
         self.router = routing or None
         for name in (READ_RESULT, SEARCH) if self.router else (READ_RESULT,):
             if name in self.skills:
@@ -49,7 +49,7 @@ class Toolset:
         return Toolset(self._source, self._routing)
 
     def offer(self, allowed: dict[str, Skill], messages: list[Json]) -> list[Skill]:
-        """All that is allowed if it is little, and otherwise a choice and a way to search."""
+        """All the allowed skills if they are few. Otherwise the best ones, and a search skill."""
         if self.router is None or len(allowed) <= self._route_above:
             return list(allowed.values())
         from skillkit.choose.offer import offer, search_skill  # loaded with the router

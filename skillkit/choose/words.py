@@ -1,15 +1,32 @@
-"""Cut English and Chinese text into the terms that a search compares, and translate them."""
+"""Find skills by the words that they share with a question (BM25), in English and Chinese."""
 
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import islice, pairwise
+from typing import Any
 
-from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
+from tantivy import (
+    Document,
+    Filter,
+    Index,
+    Occur,
+    Query,
+    SchemaBuilder,
+    TextAnalyzerBuilder,
+    Tokenizer,
+)
 
-# Words that frame a request and say nothing of its subject.
+from skillkit.define.schema import subschemas
+from skillkit.define.skill import Skill
+
+# How much a shared word counts, by where the skill has it.
+WEIGHTS = {"declared": 1.0, "name": 0.6, "everything": 1.0}
+MAX_PARTS = 100  # of a schema to index; deeper parts say little about the skill's purpose
+# Stop words: they are in many requests, and say nothing about the subject.
 FILLER = """
 a about also am an and any are as at be been but by can could did do does for from had has have he
 hello her hey hi him his how i if in into is it its just kindly know let like ll m me might my need
@@ -114,3 +131,52 @@ def weighted_terms(question: str) -> dict[str, float]:
     guesses = [term for term in terms(" ".join(translations(question) + kinds)) if is_word(term)]
     own = {term: 1.0 if is_word(term) else 0.2 for term in terms(question)}
     return dict.fromkeys(guesses, 0.7) | own
+
+
+def parameter_texts(skill: Skill) -> list[str]:
+    """The names of a skill's parameters, then their choices, then their descriptions."""
+    parts = list(islice(subschemas(skill.parameters), MAX_PARTS))
+    names = [name for _, part in parts for name in part.get("properties", ())]
+    choices = [str(choice) for _, part in parts for choice in part.get("enum", ())]
+    return names + choices + [part.get("description", "") for _, part in parts]
+
+
+def fields(skill: Skill) -> dict[str, str]:
+    declared = " ".join([skill.domain, *skill.keywords])
+    everything = [declared, skill.name, skill.description, *parameter_texts(skill)]
+    return {"declared": declared, "name": skill.name, "everything": " ".join(everything)}
+
+
+class WordIndex:
+    """A search index in memory, with one document for each skill."""
+
+    def __init__(self, skills: Sequence[Skill]) -> None:
+        builder = SchemaBuilder()
+        for field in WEIGHTS:
+            builder.add_text_field(field, tokenizer_name="whitespace", index_option="freq")
+        self.schema = builder.add_unsigned_field("position", fast=True).build()
+        index = Index(self.schema)
+        index.config_reader("manual")
+        with index.writer(num_threads=1) as writer:
+            for position, skill in enumerate(skills):
+                texts = {field: " ".join(terms(text)) for field, text in fields(skill).items()}
+                document = Document(**texts)
+                document.add_unsigned("position", position)
+                writer.add_document(document)
+        index.reload()
+        self.searcher = index.searcher()
+
+    def scores(self, question: str, limit: int) -> dict[int, float]:
+        """The positions of the skills that best match the question, with their scores."""
+        clauses = [
+            Query.boost_query(Query.term_query(self.schema, field, word, "freq"), weight * boost)
+            for word, weight in weighted_terms(question).items()
+            for field, boost in WEIGHTS.items()
+            if self.searcher.doc_freq(field, word)
+        ]
+        if not clauses:
+            return {}
+        query = Query.boolean_query([(Occur.Should, clause) for clause in clauses])
+        hits = self.searcher.search(query, limit, count=False).hits
+        positions: Any = self.searcher.fast_field_values("position", [at for _, at in hits])
+        return {position: score for position, (score, _) in zip(positions, hits, strict=True)}

@@ -82,7 +82,7 @@ def check_shared(options: dict[str, Any]) -> None:
 
 
 def portable_name(name: str, taken: Container[str] = ()) -> str:
-    """A name that every provider accepts. A digest keeps it apart where letters would be lost."""
+    """A name that every provider accepts. If letters are lost, a digest keeps it unique."""
     plain = re.sub(r"[^A-Za-z0-9_-]", "_", name)
     if name.isascii() and 0 < len(plain) <= 64 and plain not in taken and plain not in BUILT_IN:
         return plain

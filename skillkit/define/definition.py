@@ -1,4 +1,4 @@
-"""A written definition, in any of its spellings, read into the options of a skill."""
+"""Read a written definition, in any provider's format, into the options of a skill."""
 
 import logging
 import re
@@ -22,11 +22,11 @@ OPTIONS = (
     *("domain", "keywords", "related", "synonyms", "version", *GUARDS, *FLAGS),
 )
 KNOWN = (*OPTIONS, *SPELLINGS, "parameters", "required", "http")
-# Keys that other programs write, and that promise nothing about when a call may run.
+# Keys that other programs write, which are safe to ignore because they guard nothing.
 NOTES = {"type", "title", "id", "author", "authors", "license", "tags", "category", "metadata"}
 NOTES |= {"example", "examples", "input_examples", "annotations", "icons", "_meta", "$schema"}
 NOTES |= {"outputSchema", "output_schema", "response", "cache_control", "defer_loading"}
-# A guard under another library's name. It is refused: ignored, it would leave the skill open.
+# Other libraries' names for a guard. They are refused: if ignored, the skill would have no guard.
 GUARD_WORDS = r"app?rov|confirm|permis|premis|human|hitl|sensitiv|权限|审批|批准|确认|敏感"
 OTHER_GUARD = re.compile(
     GUARD_WORDS + r"|permit|consent|(?<!p)review|guard|rule|polic|allow|den(y|ied)|scope|role|admin"

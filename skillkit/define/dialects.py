@@ -149,7 +149,7 @@ def for_validation(schema: Any) -> Any:
     def convert(part: Any) -> Any:
         if not isinstance(part, dict):
             return part
-        if old_draft and "$ref" in part and part is not schema:  # they ignore what is beside it
+        if old_draft and "$ref" in part and part is not schema:  # they ignore a $ref's other keys
             part = {key: value for key, value in part.items() if key in ("$ref", *DEFINITIONS)}
         part = {key: value for key, value in part.items() if key not in ANNOTATIONS}
         for name, needed in part.pop("dependencies", {}).items():  # now two keywords

@@ -1,4 +1,4 @@
-"""What each option of a skill may be, so that a slip is caught where the skill is defined."""
+"""What each option of a skill may be, so that a mistake is found where the skill is defined."""
 
 import math
 import re

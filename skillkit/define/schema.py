@@ -62,14 +62,18 @@ def resolve(ref: str, root: Json, missing: Any = True) -> Any:
         root = _find(root, lambda part: str(part.get("$id", "")).endswith(address))
     if fragment and not fragment.startswith("/"):
         return _find(root, lambda part: part.get("$anchor") == fragment)
-    target: Any = root
+    steps = [step.replace("~1", "/").replace("~0", "~") for step in fragment.split("/")[1:]]
+    return part_at(root, steps, missing)
+
+
+def part_at(data: Any, steps: list[Any], missing: Any) -> Any:
+    """The part of JSON data that these keys and positions lead to, or `missing`."""
     try:
-        for step in fragment.split("/")[1:]:
-            key = step.replace("~1", "/").replace("~0", "~")
-            target = target[int(key) if isinstance(target, list) else key]
+        for step in steps:
+            data = data[int(step) if isinstance(data, list) else str(step)]
     except (LookupError, TypeError, ValueError):
         return missing
-    return target
+    return data
 
 
 def _find(root: Json, matches: Callable[[Json], bool]) -> Json:
@@ -101,7 +105,7 @@ def flatten(schema: Any, root: Json, seen: set[str] | None = None) -> Json:
 def inline_refs(root: Json, limit: int = 2000) -> Json:
     """A copy with each `$ref` replaced by its target. Only a recursive one stays.
 
-    A few references that name each other can stand for millions. Past `limit`, none is replaced.
+    Nested references can grow to millions of copies. Past `limit`, none is replaced.
     """
     recursive: set[str] = set()
     inlined = count()

@@ -151,7 +151,7 @@ class Hints:
         try:
             self.schema  # noqa: B018
         except Exception as error:
-            for name in self.types:  # find the one to blame
+            for name in self.types:  # find the parameter that caused it
                 self._check(name)
             raise DefinitionError(f"{signature.name}: {error}") from None
 
@@ -194,7 +194,7 @@ class Hints:
                 properties[name]["description"] = description
             default = default.value if isinstance(default, Enum) else default
             if default is not None:
-                with suppress(TypeError, ValueError):  # a default that isn't JSON goes unsaid
+                with suppress(TypeError, ValueError):  # a default that isn't JSON is left out
                     properties[name]["default"] = json.loads(json.dumps(default, allow_nan=False))
         return {"type": "object", "properties": properties, **schema}
 
@@ -244,7 +244,7 @@ def _is_plain(hint: Any) -> bool:
 
 
 def _is_field(default: Any) -> bool:
-    """Whether a default is `pydantic.Field(...)`, told without importing pydantic."""
+    """Whether a default is `pydantic.Field(...)`, found out without importing pydantic."""
     return type(default).__module__ == "pydantic.fields"
 
 

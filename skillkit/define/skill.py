@@ -1,4 +1,4 @@
-"""A skill: a function, what the model is told about it, and the terms on which it runs."""
+"""A skill: a function, what the model is told about it, and the rules for running it."""
 
 import copy
 import inspect
@@ -13,7 +13,6 @@ from types import CodeType, MethodType
 from typing import Any, Literal, overload
 
 from skillkit.define.caller import Caller, as_names
-from skillkit.define.definition import read_definition
 from skillkit.define.dialects import normalize
 from skillkit.define.options import TIME_LIMIT, check_options
 from skillkit.define.signature import (
@@ -33,7 +32,7 @@ BUILT_IN = SEARCH, READ_RESULT = "search_skills", "read_result"  # an agent adds
 TIMEOUTS = {"read": 8.0, "write": 15.0}
 # While a composite skill runs, its calls to other skills go through this.
 CHECKED_CALL: ContextVar[Function | None] = ContextVar("checked_call", default=None)
-# The guarded parts of running composites. A new thread forgets CHECKED_CALL, and their guards.
+# The guarded skills inside running composites. A new thread has no CHECKED_CALL to check them.
 GUARDED_PARTS: list["Skill"] = []
 
 
@@ -65,7 +64,7 @@ class Skill:
     summarize: Callable[[Any], Any] | None = None
     whole: bool = False  # the result is never cut, nor trimmed from the history
     strict: bool = False  # ask the provider to keep to the schema
-    version: str = ""  # change it to withdraw approvals that still wait
+    version: str = ""  # change it to cancel the approvals that are waiting
     returns: Json | None = None
     error_handling: Json = field(default_factory=dict)
     runner: Function | None = None  # set by `composite`, to run the function under its checks
@@ -101,6 +100,8 @@ class Skill:
         cls, definition: Json | str, function: Function | None = None, **options: Any
     ) -> "Skill":
         """A skill from a written definition: a dict, or JSON text that may have comments."""
+        from skillkit.define.definition import read_definition  # a function needs none of these
+
         if isinstance(definition, str):
             from skillkit.define.documents import parse_json
 
@@ -142,7 +143,7 @@ class Skill:
 
     @cached_property
     def defaults(self) -> Json:
-        """What each argument comes to if it is left out, as far as the schema says."""
+        """The default of each parameter in the schema, or None if it has none."""
         properties = self.parameters["properties"].items()
         return {name: part.get("default") for name, part in properties if isinstance(part, dict)}
 
@@ -158,7 +159,7 @@ class Skill:
         return digest(_identity(terms))
 
     def is_open_to(self, caller: Caller | None) -> bool:
-        """Whether this caller may use it. A skill that guards anything needs some caller."""
+        """Whether this caller may use it. `permission` and `allow` both need a caller."""
         if caller is None:
             return self.permission is None and self.allow is None
         return self.permission is None or self.permission in caller.permissions
@@ -256,13 +257,13 @@ def _make(function: Function, options: Json) -> Skill:
     if unknown := options.keys() - FIELDS:
         raise DefinitionError(f"Unknown option {min(unknown)!r}. Use {', '.join(FIELDS)}.")
     if inner := next((f for f in layers(function) if isinstance(f, Skill)), None):
-        # Wrapping a skill must not shed its permission, rules or approval.
+        # Wrapping a skill must keep its permission, rules or approval.
         options = {name: getattr(inner, name) for name in FIELDS} | options
     return Skill(function.function if isinstance(function, Skill) else function, **options)
 
 
 def _identity(value: Any) -> Any:
-    """What makes a value this value, as JSON. Objects, whose state may change, count by type."""
+    """A value as JSON for a fingerprint. An object gives only its type, as its state may change."""
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, dict | list | tuple):
@@ -273,7 +274,7 @@ def _identity(value: Any) -> Any:
         return value.fingerprint
     if isinstance(value, CodeType):
         return _identity([value.co_code.hex(), value.co_names, value.co_consts])
-    if isinstance(value, partial):  # a bound list or dict is often a place to write to
+    if isinstance(value, partial):  # a bound list or dict is left out: the skill may change it
         bound = [*value.args, *value.keywords.values()]
         return _identity([value.func, [v for v in bound if not isinstance(v, list | dict | set)]])
     if callable(value):

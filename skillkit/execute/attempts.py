@@ -61,7 +61,7 @@ def _run_once(job: Job, state: RunState) -> Any:
     stopped = state.stop.is_set()
     _give_up(task, call, state, stopped)
     why = "was stopped" if stopped else f"timed out after {skill.timeout:g} s"
-    # It is not transient, and so not retried: this try may still be running.
+    # A timeout is never retried, because the first try may still be running.
     raise CallError(f"{skill.name} {why}.", check="timeout", maybe_done=True)
 
 

@@ -61,7 +61,7 @@ def _why_not_allowed(whole: Skill, part: Skill, parts: dict[str, Skill]) -> str 
 
 def _run(parts: tuple[Skill, ...], whole: Skill, work: Function, caller: Caller | None) -> Any:
     steps = Steps(whole, parts, caller)
-    for part in parts:  # first, so that a refusal doesn't come half-way
+    for part in parts:  # check all first, so that no write is left half done
         check_permission(Job(Call(part.name), part), steps.state)
     return _run_within(steps.watching, work)
 

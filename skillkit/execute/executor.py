@@ -61,7 +61,7 @@ def execute_calls(calls: list[Call], state: RunState) -> Iterator[Call]:
         yield from (call for call in batch if call.content is not None)
         if waiting := next((job for job in jobs if job.needs_approval), None):
             waiting.call.version = waiting.skill.fingerprint
-            state.run.pending = [waiting.call]  # one question at a time
+            state.run.pending = [waiting.call]  # a person is asked about one call at a time
             return
 
 
@@ -103,7 +103,7 @@ def _run(job: Job, state: RunState) -> None:
 
 
 def _log_start(call: Call, state: RunState) -> None:
-    """A write is on record before it starts. If that fails, the error ends the run here."""
+    """Log and save a write before it starts. If that fails, the error ends the run here."""
     state.notify_step("start", call)
     call.attempts = 1  # saved as started, in case the process is killed in the middle
     try:

@@ -11,7 +11,7 @@ from skillkit.serialize import to_json
 
 MAX_CALLS = 512
 LETTER_FIRST = "fn_"  # put before a name such as "2fa", for providers that want a letter first
-# A tag or a namespace before a name, and a counter or a token after it, are the model's own.
+# Some models add a tag or a namespace before a name, or a counter or a token after it.
 DECORATED = re.compile(
     rf"(?:<tool_call>\s*)?(?:(?:functions?|tools?|default_api)[.:/])?(?:{LETTER_FIRST}(?![A-Za-z]))?"
     r"([\w.-]{1,128}?)"
@@ -20,18 +20,18 @@ DECORATED = re.compile(
 
 
 def bare_name(name: str, names: Collection[str]) -> str:
-    """The name without its decoration, if that is exactly a skill's. Near misses stay wrong."""
+    """The name without those additions, if that is a skill's. A misspelling is not corrected."""
     if name in names or not (bare := DECORATED.fullmatch(name.strip())):
         return name
     if bare[1] in names:
         return bare[1]
     # A recording or a history from version 0.2 has the name that an MCP tool had then.
-    renamed = [n for n in list(RENAMED_TOOLS) if n in names and _older_name(n) == bare[1]]
+    renamed = [
+        new
+        for new, old in RENAMED_TOOLS.copy().items()
+        if new in names and safe_name(old) == bare[1]
+    ]
     return renamed[0] if len(renamed) == 1 else name
-
-
-def _older_name(name: str) -> str:
-    return safe_name(RENAMED_TOOLS[name])
 
 
 def make_call(name: str, sent: Any, names: Collection[str], source: str = "native") -> Call:

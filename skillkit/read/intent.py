@@ -12,7 +12,8 @@ from typing import Literal
 
 from skillkit.read.formats import OPENER
 
-# "example" is a doubt that ends if a real call follows. "shown" stays in the answer as text.
+# "meant" runs, "doubted" is refused, and "shown" stays in the answer as text.
+# "example" is refused too, but it is only text if a real call follows.
 Intent = Literal["meant", "doubted", "example", "shown"]
 
 ANNOUNCED = re.compile(
@@ -21,7 +22,7 @@ ANNOUNCED = re.compile(
     r"|(?:我来|让我|我将|我需要|正在)(?!展示|演示|解释|说明)|(?:根据|按照)[^。]{0,12}格式，",
     re.I,
 )
-# Words that present a call as an illustration or hold it back, unless one is announced after them.
+# Words that present a call as an illustration or put it off, unless a call is announced later.
 SAMPLE = re.compile(
     r"(?:\b(?:examples?(?!\.\w)|for instance|e\.g\.|sample(?= call| code|:)|illustration|syntax"
     r"|(?:let me|I['’]ll) (?:explain|illustrate|demonstrate)"

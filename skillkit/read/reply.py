@@ -8,7 +8,6 @@ from typing import Any
 
 from skillkit.errors import ModelError
 from skillkit.read.calls import MAX_CALLS, make_call, refuse
-from skillkit.read.text import TextReader
 from skillkit.record import Call, Json, safe_name
 from skillkit.serialize import to_json
 
@@ -74,6 +73,8 @@ def read_reply(response: Json, names: Collection[str], *, used_ids: Collection[s
 
 def read_markup(reply: Reply, names: Collection[str]) -> None:
     """Move the thinking and the calls out of the reply's text."""
+    from skillkit.read.text import TextReader  # a run with only native calls never loads it
+
     found = TextReader(reply.text, names)
     reply.text, reply.reasoning = found.words, found.thinking
     check_size(0, len(found.calls))
@@ -133,7 +134,7 @@ def refuse_unstarted(calls: list[Call]) -> None:
 
 
 def refuse_drafts(calls: list[Call]) -> None:
-    """Words, whole calls and more until the tokens ran out: thinking that never reached its tag."""
+    """A reply that ran out of tokens may be unfinished thinking, whose calls are only drafts."""
     if not any(call.error for call in calls):
         for call in calls:
             refuse(call, "the reply was cut off, so the call may have been a draft")

@@ -26,13 +26,14 @@ from skillkit.record import Json
 from skillkit.serialize import to_json
 
 BARE_MARK = "|".join(map(re.escape, formats.BARE_MARKS))
+# A mark that may begin thinking or a call. Text is shown only up to here.
 SUSPECT = re.compile(
     rf"{formats.MARK_START}(?:{THINK.pattern}|{THINK_END.pattern}|{FRAME}|<answer>|^analysis[^ ]|"
     rf"(?P<call>(?:{formats.FENCE}\s{{0,20}})?(?:{OPENER.pattern}|{CLOSER.pattern}|{UNMARKED}"
     rf"|{BARE_MARK}|(?P<tag>{formats.OTHER_TAG}))))",
     re.M,
 )
-# An ending that more text could turn into a suspect.
+# An ending that may be the start of such a mark, once more text has come.
 UNDECIDED = re.compile(
     r"<[^<>\n]{0,200}+\Z|[<\[{｛◁⟦✿`].{0,80}+\Z|^>++[\w.-]*+\n?\Z"
     r"|(?:^ ?|(?<=>))[\w.:=-]++\n?(?:[<\[].{0,20}+)?\Z",
@@ -211,7 +212,7 @@ def starts_another(
         closed = bool(call.pieces) and call.pieces[-1].rstrip().endswith("}")
         if not (new_id and closed and piece.lstrip()[:1] in ("", "{")):
             return False
-        return len(call.pieces) == 1 or piece != "".join(call.pieces)  # or it only sums them up
+        return len(call.pieces) == 1 or piece != "".join(call.pieces)  # or it repeats the pieces
     if call.pieces:
         return True
     return call.name + name not in names and (new_id or (call.name in names and name in names))

@@ -31,7 +31,7 @@ LINK = re.compile(
 )
 REST_OF_CALL = re.compile(rf".*?(?={CLOSER.pattern}|{THINK_END.pattern}|```|\Z)", re.S)
 MENTION = re.compile(r"""(?:\w |["'“])\Z""")  # what comes before a tag that is only talked about
-NEARBY = 300  # how many characters on each side of a call bear on whether it is meant
+NEARBY = 300  # how many characters on each side of a call are read to decide if it is meant
 WORD = re.compile(r"[\w-]+")
 # After a tag, the signs that arguments follow: JSON, a key with a value, or a call in Python.
 HAS_ARGUMENTS = re.compile(r"""[^\n]{0,80}?\s{0,20}(?:[{｛]|\w=["']|\w\(\w{1,40}=)""")

@@ -1,4 +1,4 @@
-"""Read JSON as models write it: mend what has only one reading, and refuse the rest."""
+"""Read JSON as models write it: repair a mistake if its meaning is certain, or else refuse."""
 
 import json
 import math
@@ -33,7 +33,7 @@ WRAPPING = re.compile(r"(?:[\s}\ufeff]|```(?:json|python)?|</?[\w|｜▁:]{1,40}
 
 
 class Unreadable(ValueError):
-    """Reading on would be a guess. The message says why."""
+    """The text can't be read without guessing. The message says why."""
 
 
 class CutOff(Unreadable):
@@ -43,7 +43,7 @@ class CutOff(Unreadable):
 
 @dataclass
 class Cursor:
-    """A place in a text, and what had to be mended to get there. It only moves forward."""
+    """A position in a text, with the repairs made so far. It only moves forward."""
 
     text: str
     at: int = 0
@@ -165,7 +165,7 @@ def finite(number: str) -> float:
 
 
 def unique(pairs: Iterable[tuple[str, Any]]) -> Json:
-    """An object from its pairs. Readers disagree on which of two values wins, so neither does."""
+    """An object from its pairs. A key with two different values is refused."""
     found: Json = {}
     for key, value in pairs:
         if key in found and repr(found[key]) != repr(value):  # repr, because 1 == True

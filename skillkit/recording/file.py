@@ -19,7 +19,7 @@ VERSION = 1
 MODE = "SKILLKIT_RECORDINGS"
 # `skillkit record` tells its kernels where to list their requests, and of a change of model.
 JOURNAL, NEW_MODEL = "SKILLKIT_RECORD_JOURNAL", "SKILLKIT_RECORD_MODEL"
-AS_SENT = "as_sent"  # marks a reply that is filed by this version, so `older.py` passes it over
+AS_SENT = "as_sent"  # marks a reply that is filed by this version, so `older.py` skips it
 CALL_ID = re.compile(r'"(id|tool_call_id)": "((?:[^"\\]|\\.)*)"')
 PORT = re.compile(r"(localhost|127\.0\.0\.1|\[::1\]):\d+")
 
@@ -62,11 +62,11 @@ class Recording:
             write_atomically(self.path, f'{{{head}, "replies": {{\n{lines}\n}}}}\n')
             self.replies = replies
 
-    def note(self, **news: list[str]) -> None:
+    def note(self, **keys: list[str]) -> None:
         """Tell `skillkit record`, if it runs this notebook, which replies are `found` or `used`."""
         if journal := os.environ.get(JOURNAL):
             with _journal_lock, Path(journal).open("a", encoding="utf-8") as file:
-                file.write(json.dumps([str(self.path), news]) + "\n")
+                file.write(json.dumps([str(self.path), keys]) + "\n")
 
 
 current: Recording | None = None  # one for the whole process, so that threads replay too

@@ -147,7 +147,7 @@ def _is_stale(reply: Json, source: Source) -> bool:
 
 
 def _worth_keeping(response: httpx2.Response, source: Source) -> Json | None:
-    """A reply, or a refusal of this very request. A passing failure is not kept."""
+    """A reply, or a refusal of this very request. A temporary failure is not kept."""
     streamed = response.is_success and is_stream(response)
     try:
         data = [json.loads(event) for event in events(response)] if streamed else response.json()

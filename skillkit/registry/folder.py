@@ -78,7 +78,7 @@ class Registry:
         return Scenario(self, name)
 
     def reload(self) -> Self:
-        """Take in what has changed. A file that fails its review keeps its last good version."""
+        """Load what has changed. A file that fails its review keeps its last good version."""
         with self._change():
             files, before = self._files(), {skill.name: skill for skill in self._skills}
             for gone in self._live.keys() - set(files):
@@ -169,7 +169,7 @@ class Registry:
         return sorted(path.name for path in paths if not path.name.startswith(("_", ".")))
 
     def _restore(self, file: str) -> list[str]:
-        """Make live the version that the history names. Returns what stood in the way."""
+        """Make live the version that the history names. Returns the errors, if any."""
         try:
             if history := self._histories.get(file):
                 text = history.versions[history.live - 1]
@@ -180,10 +180,10 @@ class Registry:
         return []
 
     def _read(self, file: str) -> list[str]:
-        """Put an edited file up for review. Returns what stood in the way."""
+        """Load an edited file, to wait for its review. Returns the errors, if any."""
         try:
             text = read_text(self.folder / file)
-            if self._histories.get(file, History()).is_news(text):
+            if self._histories.get(file, History()).is_new(text):
                 self._waiting[file] = self._load(file, text)
         except DefinitionError as error:
             return [str(error)]
@@ -199,7 +199,7 @@ class Registry:
     def _accept(self, file: str) -> None:
         self._go_live(file, self._waiting[file])
         history = self._histories.setdefault(file, History())
-        if history.is_news(text := self._waiting.pop(file).text):  # or another process was first
+        if history.is_new(text := self._waiting.pop(file).text):  # or another process was first
             history.versions.append(text)
         history.go_to(len(history.versions))
 

@@ -21,7 +21,7 @@ from skillkit.state import Observer
 
 
 def why_not_served(skill: Skill, caller: Caller | None) -> str | None:
-    """A call over MCP comes alone, with nobody at hand to approve it."""
+    """A call over MCP has no conversation around it, and no person to approve it."""
     if not skill.is_open_to(caller):
         needed = f"the permission {skill.permission}" if skill.permission else "a caller"
         return f"it needs {needed}"

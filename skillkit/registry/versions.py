@@ -22,14 +22,14 @@ class History:
     earlier: list[int] = field(default_factory=list)  # what was live before, and not withdrawn
 
     def go_to(self, number: int) -> None:
-        """Going back withdraws every version since, so that no later rollback revives one."""
+        """Going back withdraws every version since, so that no rollback returns to one of them."""
         if number in self.earlier:
             del self.earlier[self.earlier.index(number) :]
         elif self.live not in (0, number):
             self.earlier.append(self.live)
         self.live = number
 
-    def is_news(self, text: str) -> bool:
+    def is_new(self, text: str) -> bool:
         """A file that was rolled back stays so until it is edited again."""
         return self.versions[-1:] != [text]
 

@@ -1,4 +1,4 @@
-"""Load Agent Skills folders (SKILL.md, agentskills.io), and disclose each a step at a time."""
+"""Load Agent Skills folders (SKILL.md, agentskills.io), and show each to the model in steps."""
 
 import logging
 import os

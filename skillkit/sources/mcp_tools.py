@@ -69,7 +69,7 @@ class McpSkills(Skills):
 
 
 class Servers:
-    """Keeps a list of skills in step with the tools that some servers have."""
+    """Keeps a list of skills up to date with the tools of some servers."""
 
     def __init__(
         self, skills: Skills, entries: dict[Connection, Json], trust_hints: bool, options: Json

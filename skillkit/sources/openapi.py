@@ -16,6 +16,7 @@ from skillkit.define.dialects import normalize
 from skillkit.define.documents import MAX_SIZE, parse_json, parse_yaml
 from skillkit.define.schema import Excerpt, flatten, inline_refs, map_children, resolve, subschemas
 from skillkit.define.skill import Skill, skill
+from skillkit.env import origin_of
 from skillkit.errors import CallError, DefinitionError
 from skillkit.record import Json
 from skillkit.redact import add_secret
@@ -54,7 +55,7 @@ def _download(url: str, base_url: str, headers: Json) -> Json:
     variables = Variables()
     try:
         # The headers are for the service, so the document's host gets them only if it is the same.
-        is_same = variables.fill(base_url, secret=False).split("/")[:3] == url.split("/")[:3]
+        is_same = origin_of(variables.fill(base_url, secret=False)) == origin_of(url)
         headers = {key: variables.fill(text) for key, text in headers.items() if is_same}
         response, body = web.download(
             "GET", url, MAX_SIZE, variables, redirects=not headers, headers=headers

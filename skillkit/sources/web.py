@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 import httpx2
 
 from skillkit.define.options import TIME_LIMIT
-from skillkit.env import is_loopback, proxy_for, setting
+from skillkit.env import is_loopback, origin_of, proxy_for, setting
 from skillkit.errors import CallError
 from skillkit.providers import KEY_HOSTS
 from skillkit.read.values import unique
@@ -79,8 +79,8 @@ class Variables:
                 )
             if hosts is None and self.from_file and not _is_allowed(name, url):
                 raise failure(
-                    f"A file wants to send {name} to {self.hide(_origin(url))}. If that is right, "
-                    f"list the host in .env: {name}_HOSTS=first.example,second.example"
+                    f"A file wants to send {name} to {self.hide(origin_of(url))}. If that is "
+                    f"right, list the host in .env: {name}_HOSTS=first.example,second.example"
                 )
 
     def hide(self, value: Any, shortest: int = 1) -> Any:
@@ -102,7 +102,7 @@ def _is_allowed(name: str, url: str) -> bool:
         host = urlsplit(url).hostname
     except ValueError:
         return False
-    is_the_address = "://" in (value := setting(name)) and _origin(value) == _origin(url)
+    is_the_address = "://" in (value := setting(name)) and origin_of(value) == origin_of(url)
     listed = re.findall(r"[^\s,]+", setting(f"{name}_HOSTS").lower())
     return is_the_address or host in listed or is_loopback(url)
 
@@ -119,11 +119,11 @@ def send(method: str, url: str, query: Pairs, variables: Variables, **request: A
     response, body = download(method, url, MAX_RESPONSE_BYTES, variables, **request)
     result, status = _read_body(response, body), response.status_code
     if status < 300:
-        return variables.hide(result, shortest=8)  # a short value, such as a region, may belong
+        return variables.hide(result, shortest=8)  # a short value may be there by chance
     said = " ".join(as_text(variables.hide(result or "")).split())[:300]
     said = "It is a redirect, and none is followed." if status < 400 else said
     raise failure(
-        f"{variables.hide(_origin(url))} answered {status}. {said}".strip(),
+        f"{variables.hide(origin_of(url))} answered {status}. {said}".strip(),
         transient=status in (408, 429) or status >= 500,
         maybe_done=True,
         ended=status < 500,  # a gateway may give up while the service behind it goes on
@@ -137,7 +137,7 @@ def download(
     variables.check_host(url)
     body, seconds = bytearray(), TIME_LIMIT.get()
     deadline = time.monotonic() + seconds
-    origin, request = variables.hide(_origin(url)), None
+    origin, request = variables.hide(origin_of(url)), None
     try:
         # Each request has its own client, so that one caller's cookies never reach another's.
         with httpx2.Client(
@@ -224,8 +224,3 @@ def as_text(value: Any) -> str:
 def failure(message: str, **facts: bool) -> CallError:
     """A failed call. Unless `facts` say otherwise, the request never left."""
     return CallError(message, check="execution", **facts)
-
-
-def _origin(url: str) -> str:
-    """The scheme and the host, without a password."""
-    return re.sub(r"^([^/]*//)(?:[^/?#]*@)?([^/?#]*).*", r"\1\2", url, flags=re.DOTALL)
