@@ -10,7 +10,7 @@ import skillkit
 
 PACKAGE = Path(skillkit.__file__).parent
 CORE = ["errors", "serialize", "redact", "record", "env", "atomic", "legacy", "providers"]
-CORE += ["jsonl", "event_loops", "workers", "download"]
+CORE += ["event_loops", "workers", "download"]
 CORE += ["define", "choose", "read", "recording", "ask", "respond", "store", "state"]
 CORE += ["sqlite_store", "check", "execute", "output", "loop", "agent"]
 # The doors out of the core, opened only on demand.

@@ -11,7 +11,6 @@ import pytest
 
 from skillkit import Agent, CallError, DefinitionError, Skill, load_skills
 from skillkit.check.arguments import check_arguments
-from skillkit.define.http import mark_as_from_file
 from skillkit.sources import web
 from skillkit.sources.web import MAX_RESPONSE_BYTES, Variables
 from skillkit.testing import calls, scripted
@@ -200,7 +199,6 @@ def test_a_file_sends_a_variable_only_to_the_hosts_listed_for_it(service, server
     def loaded(url, **http):
         definition = {"name": "item", "http": {"url": url, **http}}
         (made,) = load_skills("theirs.json", json.dumps(definition))
-        mark_as_from_file(made.function)
         return made
 
     url = f"http://127.0.0.1:{server.server_port}"

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from skillkit.choose.router import Router
 from skillkit.choose.tokens import count_tokens, definition_tokens, fits
-from skillkit.define.skill import SEARCH as SEARCH
-from skillkit.define.skill import Skill
+from skillkit.define.skill import SEARCH, Skill
 from skillkit.record import Json, text_of
 
 OFFERED = 8  # skills chosen for the question
