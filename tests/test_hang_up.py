@@ -1,5 +1,6 @@
 """A stop closes the request that waits."""
 
+import threading
 import time
 from queue import SimpleQueue
 
@@ -36,6 +37,21 @@ def test_the_server_sees_the_connection_close_and_no_retry(env_file, begun, used
         assert (len(server.requests), len(server.connections)) == (1 + used, 1)
         server.reply = lambda request: "again"
         assert ask(model)["choices"][0]["message"]["content"] == "again"
+
+
+@pytest.mark.parametrize(
+    "way", [Agent.run, lambda *args, **stop: list(Agent.stream(*args, **stop))[-1]]
+)
+def test_a_runs_own_stop_closes_its_request(env_file, way):
+    with Faulty() as server:
+        server.reply, stop = (lambda request: server.hang()), threading.Event()
+        running = in_thread(
+            lambda: way(Agent([], Model("m", base_url=server.url)), "Hi", stop=stop)
+        )
+        assert server.hanging.wait(30)
+        stop.set()
+        assert server.hung_up.wait(10)
+        assert running.result(10).status == "stopped"
 
 
 def test_a_slow_reply_arrives_and_a_timeout_still_holds(env_file):

@@ -13,6 +13,7 @@ from IPython.core.formatters import DisplayFormatter
 from skillkit import Agent, Call, DefinitionError, Run, skill
 from skillkit.examples import EXAMPLES
 from skillkit.record import Round, Status
+from skillkit.redact import Redactor
 from skillkit.testing import calls, scripted
 from skillkit.views import charts, diagrams, html, language, timeline
 from skillkit.views.timeline import as_html, as_text
@@ -46,7 +47,7 @@ def tags_in(markup):
 def test_the_text_has_each_step_in_order():
     lines = as_text(shop_run()).splitlines()
     labels = [line.split()[0] for line in lines[:-1]]
-    assert labels == ["Question", "Call", "Mended", "Result", "Call", "Error", "Answer"]
+    assert labels == ["Question", "Call", "Repaired", "Result", "Call", "Error", "Answer"]
     assert lines[1] == 'Call      calculator(num1=3.14, operation="mul", num2=50)'
     assert lines[5].startswith("Error     [arguments] ")
     assert lines[-1] == "[scripted, native mode, 2 requests]"
@@ -85,15 +86,19 @@ def test_a_result_cannot_pass_for_another_step():
     assert "\nAnswer" not in as_text(run)
 
 
-def test_a_huge_run_has_a_bounded_picture_that_keeps_its_end():
-    message = {"role": "tool", "content": "x" * 100_000}
+def test_a_huge_run_has_a_bounded_picture_that_keeps_its_end(monkeypatch):
+    redacted, redact = [], Redactor.text
+    monkeypatch.setattr(Redactor, "text", lambda *args: redacted.append(args[1]) or redact(*args))
+    message = {"role": "tool", "content": "x" * 20_000}
     rounds = [
         Round({"messages": [message] * n}, calls=[Call(f"step{n}", content=message["content"])])
         for n in range(1, 1001)
     ]
     run = Run("q", [], answer="The end.", status="answered", rounds=rounds)
-    assert len(as_html(run)) < 600_000
-    assert len(text := as_text(run)) < 80_000
+    bundle = timeline.as_bundle(run)
+    assert redacted.count(message["content"]) == 100  # only the results that are shown
+    assert len(bundle["text/html"]) < 600_000
+    assert len(text := bundle["text/plain"]) < 80_000
     assert all(part in text for part in ("step1(", "1,800 more steps", "step1000(", "The end."))
 
 
@@ -133,6 +138,20 @@ def test_a_plot_comes_with_its_numbers(monkeypatch):
     charts.lines("Right", "Skills", [5, 50], {"all": [1, 0.5]}, form="{:.0%}")
     assert shown[1]["image/png"].startswith(b"\x89PNG")
     assert shown[1]["text/plain"] == "Skills | all\n5 | 100%\n50 | 50%"
+
+
+@pytest.mark.parametrize(
+    ("ys", "ticks"),
+    [
+        ([14, 24], [0, 5, 10, 15, 20, 25]),
+        ([0.88, 1], [0, 0.2, 0.4, 0.6, 0.8, 1]),
+        ([900, 5300], [0, 1000, 2000, 3000, 4000, 5000, 6000]),
+        ([-1, 2], [-1, 0, 1, 2]),
+        ([0, 0], [0, 1]),
+    ],
+)
+def test_a_plots_ticks_enclose_its_data(ys, ticks):
+    assert charts.ticks(ys, "{:.0%}" if ys[0] == 0.88 else "{:,.0f}") == pytest.approx(ticks)
 
 
 def test_labels_follow_the_language_and_data_does_not():

@@ -4,6 +4,7 @@ Titles and the names of bars and lines are translated.
 """
 
 import io
+import math
 from collections.abc import Mapping, Sequence
 
 from skillkit.views import html
@@ -11,7 +12,7 @@ from skillkit.views.language import tr
 
 # Each line has a marker of its own, for readers who don't tell the colours apart.
 LINES = [("#4285f4", "o", "●"), ("#de8c14", "s", "■"), ("#2ea057", "^", "▲"), ("#e5484d", "D", "◆")]
-GREY = "#858585"  # reads on white and on black
+INK = "#333333"  # on a white ground of its own, since a picture can't follow the theme
 
 
 def bars(title: str, values: Mapping[str, float], *, form: str = "{:,.10g}") -> html.Html:
@@ -65,6 +66,15 @@ def _title(title: str) -> html.Html:
     return html.tag("div", html.tag("b", html.label(title)))
 
 
+def ticks(ys: Sequence[float], form: str) -> list[float]:
+    """Round numbers that enclose the data and zero, and that `form` can tell apart."""
+    from matplotlib.ticker import MaxNLocator
+
+    ys = [0, *filter(math.isfinite, ys)]
+    locator = MaxNLocator(6, steps=[1, 2, 5, 10], integer=form.format(0.2) == form.format(0))
+    return list(locator.tick_values(min(ys), max(ys) if any(ys) else 1))
+
+
 def _plot(xs: Sequence[float], series: Mapping[str, Sequence[float]], form: str) -> bytes:
     from matplotlib.figure import Figure
 
@@ -73,11 +83,12 @@ def _plot(xs: Sequence[float], series: Mapping[str, Sequence[float]], form: str)
     for ys, (colour, marker, _) in zip(series.values(), LINES, strict=False):
         axes.plot(xs, ys, color=colour, marker=marker, clip_on=False)
     axes.set_xticks(xs)
-    axes.set_ylim(bottom=min([0, *(y for ys in series.values() for y in ys)]))
+    marks = ticks([y for ys in series.values() for y in ys], form)
+    axes.set(yticks=marks, ylim=(marks[0], marks[-1]))
     axes.yaxis.set_major_formatter(lambda y, _: form.format(y))
-    axes.tick_params(colors=GREY, length=0, pad=6)
-    axes.grid(axis="y", color=GREY, alpha=0.3)
+    axes.tick_params(colors=INK, length=0, pad=6)
+    axes.grid(axis="y", color=INK, alpha=0.15)
     axes.spines[:].set_visible(False)
     file = io.BytesIO()
-    figure.savefig(file, format="png", dpi=150, transparent=True, metadata={"Software": None})
+    figure.savefig(file, format="png", dpi=150, facecolor="white", metadata={"Software": None})
     return file.getvalue()

@@ -9,6 +9,7 @@ from skillkit.redact import HIDDEN, Redactor
 from skillkit.views import html, inside
 from skillkit.views.formatting import as_json, call_text, clip, text_width, visible
 from skillkit.views.language import tr
+from skillkit.views.messages import translate
 
 MOST_STEPS = 200  # a longer run shows its start and its end
 PREVIEW = 600  # characters of a call or a result that are shown without a click
@@ -30,14 +31,17 @@ class Step:
     images: list[str] = field(default_factory=list)  # data URLs
 
 
+LazyStep = Callable[[], Step]  # redacting is slow, so only the steps that are shown are made
+
+
 def as_bundle(run: Run) -> dict[str, str]:
     """What Jupyter shows, and saves in the notebook."""
-    return {"text/html": as_html(run), "text/plain": as_text(run)}
+    shown = steps(run)
+    return {"text/html": as_html(run, shown), "text/plain": as_text(run, shown)}
 
 
-def as_html(run: Run) -> str:
-    rows = map(draw_step, steps(run))
-    return str(html.page(*rows, footer(run)))
+def as_html(run: Run, shown: list[Step] | None = None) -> str:
+    return str(html.page(*map(draw_step, shown or steps(run)), footer(run)))
 
 
 def draw(run: Run) -> html.Html:
@@ -45,9 +49,9 @@ def draw(run: Run) -> html.Html:
     return html.Html(as_html(run))
 
 
-def as_text(run: Run) -> str:
+def as_text(run: Run, shown: list[Step] | None = None) -> str:
     lines = []
-    for step in steps(run):
+    for step in shown or steps(run):
         text = visible(clip(step.text, PREVIEW) if step.is_data else step.text)
         width = text_width(step.label)
         # Later lines are indented, so that no result can pretend to be another step.
@@ -61,11 +65,16 @@ def steps(run: Run) -> list[Step]:
     middle = [step for round_ in run.rounds for step in _round_steps(round_, run, redactor)]
     if (extra := len(middle) - MOST_STEPS) > 0:
         gap = Step("…", tr("{count:,} more steps are in run.rounds.", count=extra))
-        middle[MOST_STEPS // 2 : -MOST_STEPS // 2] = [gap]
-    found = [Step(tr("Question"), redactor.text(run.question)), *middle]
+        middle[MOST_STEPS // 2 : -MOST_STEPS // 2] = [lambda: gap]
+    found = [Step(tr("Question"), redactor.text(run.question)), *(make() for make in middle)]
     if run.answer:
         found.append(Step(tr("Answer"), redactor.text(run.answer), "model"))
-    found += [Step(tr("Note"), note, "warn") for note in run.notes if note != run.answer]
+    return found + ending(run)
+
+
+def ending(run: Run) -> list[Step]:
+    """The run's notes, and why it ended if that was not with an answer."""
+    found = [Step(tr("Note"), note, "warn") for note in run.notes if note != run.answer]
     if run.status != "answered":
         found.append(Step(tr("Status"), _status(run), "bad" if run.status == "failed" else "warn"))
     return found
@@ -75,24 +84,35 @@ def call_steps(call: Call, redactor: Redactor | None = None) -> Iterator[Step]:
     """One call, and what became of it so far. Give its run's redactor, if it has a run."""
     if redactor is None:
         call.add_secrets_to(redactor := Redactor(call.sensitive))
-    if call.check == "read" and call.raw:
-        written = redactor.text(f"{call.name} {call.raw}".strip())
-    else:
-        written = call_text(redactor.text(call.name), redactor.data(call.arguments))
-    yield Step(tr("Call"), written, "model", is_data=True)
+    return (make() for make in _call_steps(call, redactor))
+
+
+def _call_steps(call: Call, redactor: Redactor) -> Iterator[LazyStep]:
+    yield lambda: Step(tr("Call"), _written(call, redactor), "model", is_data=True)
     if call.mended:
-        repairs = (HIDDEN if redactor.text(each) != each else each for each in call.mended)
-        yield Step(tr("Mended"), "; ".join(repairs), "warn", is_data=True)
+        repairs = (
+            HIDDEN if redactor.text(each) != each else translate(each, "repair")
+            for each in call.mended
+        )
+        yield lambda: Step(tr("Repaired"), "; ".join(repairs), "warn", is_data=True)
     if call.decision and (said := [call.decision.by, call.decision.reason]) != ["", ""]:
         label = tr("Approved") if call.decision.approved else tr("Declined")
-        yield Step(label, redactor.text(": ".join(filter(None, said))), "warn")
+        yield lambda: Step(label, redactor.text(": ".join(filter(None, said))), "warn")
     if call.attempts > 1:
-        yield Step(tr("Retried"), tr("{count} attempts", count=call.attempts), "warn")
-    if call.error is not None:
+        yield lambda: Step(tr("Retried"), tr("{count} attempts", count=call.attempts), "warn")
+    if (error := call.error) is not None:
         check = f"[{call.check}] " if call.check else ""
-        yield Step(tr("Error"), check + redactor.known_values(call.error), "bad", is_data=True)
-    elif call.content is not None:
-        yield Step(tr("Result"), redactor.text(call.content), "good", True, call.images)
+        yield lambda: Step(
+            tr("Error"), check + translate(redactor.known_values(error)), "bad", is_data=True
+        )
+    elif (content := call.content) is not None:
+        yield lambda: Step(tr("Result"), redactor.text(content), "good", True, call.images)
+
+
+def _written(call: Call, redactor: Redactor) -> str:
+    if call.check == "read" and call.raw:
+        return redactor.text(f"{call.name} {call.raw}".strip())
+    return call_text(redactor.text(call.name), redactor.data(call.arguments))
 
 
 def draw_step(step: Step) -> html.Html:
@@ -121,13 +141,13 @@ def _source(round_: Round) -> str:
     return tr("recorded") if round_.recorded else tr("live")
 
 
-def _round_steps(round_: Round, run: Run, redactor: Redactor) -> Iterator[Step]:
+def _round_steps(round_: Round, run: Run, redactor: Redactor) -> Iterator[LazyStep]:
     if round_.reasoning:
-        yield Step(tr("Thinking"), redactor.text(round_.reasoning), is_data=True)
+        yield lambda: Step(tr("Thinking"), redactor.text(round_.reasoning), is_data=True)
     if round_.text and not (round_ is run.rounds[-1] and round_.text == run.answer):
-        yield Step(tr("Model"), redactor.text(round_.text), "model")
+        yield lambda: Step(tr("Model"), redactor.text(round_.text), "model")
     for call in round_.calls:
-        yield from call_steps(call, redactor)
+        yield from _call_steps(call, redactor)
 
 
 def _status(run: Run) -> str:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
-import ipywidgets as widgets
-
 from skillkit.agent import Agent
 from skillkit.define.caller import Caller
+from skillkit.errors import ModelError
 from skillkit.record import Run
 from skillkit.views import html
 from skillkit.views.formatting import as_json, call_text
 from skillkit.views.language import tr
+from skillkit.widgets.inputs import Choice
 from skillkit.widgets.panel import Panel
 
 
@@ -22,10 +22,10 @@ class ApprovalDesk(Panel):
     ) -> None:
         super().__init__(tr("The approval desk"))
         self.agent, self.ledger = agent, ledger
-        self.callers = {caller.id: caller for caller in callers}
         self.undecided: Run | None = None
         self.question = self.line(tr("Question"), question, on_enter=self.ask)
-        self.caller = widgets.Dropdown(options=list(self.callers), description=tr("Caller"))
+        self.caller = Choice(tr("Caller"), {caller.id: caller for caller in callers})
+        self.watch(self.clear, self.caller)
         self.approve = self.button(
             tr("Approve"), lambda: self.decide(True), at_once=True, button_style="primary"
         )
@@ -35,11 +35,20 @@ class ApprovalDesk(Panel):
         self.do(self.ask)
 
     def ask(self) -> None:
-        self.run = self.undecided = None
         if not (question := self.typed(self.question)):
             return
-        self.screen.show()
-        self.run = self.agent.run(question, caller=self.callers[self.caller.value])
+        self.clear()
+        try:
+            self.run = self.agent.run(question, caller=self.caller.value)
+        except ModelError as error:
+            self.run = error.run
+            raise
+        finally:
+            self.draw()
+
+    def clear(self) -> None:
+        """A waiting call belongs to the caller who asked, and goes when another is chosen."""
+        self.run = None
         self.draw()
 
     def decide(self, approve: bool) -> None:
@@ -49,6 +58,8 @@ class ApprovalDesk(Panel):
             self.later(partial(self.resume, run, approve, run.pending[0].id))
 
     def resume(self, run: Run, approve: bool, call_id: str) -> None:
+        if run is not self.run:  # it was cleared just before the click
+            return
         try:
             self.agent.resume(run, approve, call=call_id)
         finally:  # the model may fail after the money has gone

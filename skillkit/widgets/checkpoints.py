@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-import ipywidgets as widgets
-
 from skillkit.define.skill import as_skill
 from skillkit.execute.executor import execute
 from skillkit.read.calls import make_call
 from skillkit.record import Call
 from skillkit.views import html, timeline
 from skillkit.views.language import tr
+from skillkit.widgets.inputs import Choice
 from skillkit.widgets.panel import Panel
 
 USUAL = ("read", "name", "arguments", "rule", "execution")  # others show only if they stop a call
@@ -24,20 +23,29 @@ class Checkpoints(Panel):
     ) -> None:
         super().__init__(tr("Where does a call stop?"))
         self.skills = {each.name: each for each in map(as_skill, skills)}
-        options = [(tr(title), call) for title, call in examples.items()]
-        self.example = widgets.Dropdown(options=options, description=tr("Example"))
+        options = {tr(title): tuple(call) for title, call in examples.items()}
+        self.example = Choice(tr("Example"), options | {tr("(your own)"): ()})
         self.name = self.line(tr("Skill"), "", on_enter=self.send)
         self.arguments = self.line(tr("Arguments"), "", on_enter=self.send)
         send = self.button(tr("Send"), self.send, button_style="primary")
         self.watch(self.send_example, self.example)
+        self.watch(self.leave_example, self.name, self.arguments)
         self.arrange(self.example, [self.name], [self.arguments, send], self.screen)
         self.do(self.send_example)
 
     def send_example(self) -> None:
-        self.name.value, self.arguments.value = self.example.value or ("", "")
-        self.send()
+        if self.example.value:
+            self.name.write(self.example.value[0])
+            self.arguments.write(self.example.value[1])
+            self.send()
+
+    def leave_example(self) -> None:
+        """An example that was edited can be picked again."""
+        if self.example.value not in ((), (self.name.value, self.arguments.value)):
+            self.example.write(())
 
     def send(self) -> None:
+        self.screen.show()
         call = make_call(self.name.value.strip(), self.arguments.value, self.skills)
         execute(self.skills.values(), call)
         told = timeline.Step(tr("To model"), call.content or "", is_data=True)
@@ -57,7 +65,7 @@ def stopped_at(call: Call) -> str | None:
 def _stages() -> dict[str, str]:
     return {
         "read": tr("Is it JSON?"),
-        "name": tr("Is it in the registry?"),
+        "name": tr("Is it on the allow-list?"),
         "permission": tr("Is it permitted?"),
         "arguments": tr("Does it fit the schema?"),
         "rule": tr("Does it keep the rules?"),

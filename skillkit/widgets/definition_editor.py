@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from pprint import pformat
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets as widgets
@@ -17,6 +17,8 @@ from skillkit.record import Call
 from skillkit.views import html, timeline
 from skillkit.views.formatting import as_json
 from skillkit.views.language import tr
+from skillkit.views.messages import translate
+from skillkit.widgets.inputs import Choice, Field, Line, Tick
 from skillkit.widgets.panel import Panel, Screen
 
 
@@ -26,10 +28,11 @@ class DefinitionEditor(Panel):
         super().__init__(tr("Edit a definition"))
         self.function, self.values = function, values
         self.skill: Skill | None = None
-        self.fields: dict[str, Any] = {}
+        self.fields: dict[str, Field] = {}
+        self._made: dict[str, Field] = {}  # also those that the definition has lost for now
         self.text = self.area(tr("Definition"), definition.strip(), rows=12)
         label = tr("Run {name} (untick to try any other definition)", name=function.__name__)
-        self.bound = widgets.Checkbox(True, description=label, indent=False)
+        self.bound = Tick(label, True)
         self.verdict, self.form, self.outcome = Screen(), widgets.VBox(), Screen()
         self.go = self.button(tr("Call it"), self.call, button_style="primary")
         self.arrange(
@@ -51,45 +54,48 @@ class DefinitionEditor(Panel):
         else:
             clean = html.box(tr("It loads, and the lint finds nothing."), tone="good")
             self.verdict.show(*([_finding(each) for each in lint([self.skill])] or [clean]))
-            told = pformat(self.skill.parameters, width=88, sort_dicts=False)
-            self.screen.show(html.tag("b", tr("Its JSON Schema")), html.block(told))
+            title = html.tag("b", tr("What the model is sent, with the JSON Schema"))
+            self.screen.show(title, html.block(self.skill.definition["function"]))
         self._make_form()
 
     def call(self) -> None:
         if not self.skill:
-            self.outcome.show(tr("Mend the definition first."))
+            self.outcome.show(tr("Fix the definition first."))
             return
         arguments = {
             name: _typed(field.value, self._schema_of(name))
             for name, field in self.fields.items()
             if field.value != ""
         }
-        call = execute([self.skill], Call(self.skill.name, arguments))
-        self.outcome.show(*map(timeline.draw_step, timeline.call_steps(call)))
+        runnable, notes = self.skill, []
+        if not self.bound.value:  # the stand-in can't return what the definition declares
+            runnable = replace(runnable, returns=None)
+            notes.append(html.muted(tr("No function is behind it, so the arguments come back.")))
+        call = execute([runnable], Call(runnable.name, arguments))
+        self.outcome.show(*map(timeline.draw_step, timeline.call_steps(call)), *notes)
 
     def _make_form(self) -> None:
-        old = self.fields
-        self.values |= {name: field.value for name, field in old.items()}
+        """A field that still fits stays, since the reader may be typing in it by now."""
         schema = self.skill.parameters if self.skill else {"properties": {}}
-        self.fields = {
-            name: self._field(name, required=name in schema.get("required", ()))
-            for name in schema["properties"]
-        }
+        self.fields = {}
+        for name in schema["properties"]:
+            field = self.fields[name] = self._field(name)
+            field.description = f"{name} *" if name in schema.get("required", ()) else name
         self.form.children = list(self.fields.values())
-        for field in old.values():
-            field.close()
 
-    def _field(self, name: str, required: bool) -> Any:
-        schema, value = self._schema_of(name), self.values.get(name, "")
-        label = f"{name} *" if required else name
+    def _field(self, name: str) -> Field:
+        schema, field = self._schema_of(name), self._made.get(name)
+        value = field.value if field else self.values.get(name, "")
         allowed = [True, False] if types_of(schema) == ["boolean"] else choices(schema)
         if allowed:
-            options = [(tr("(left out)"), ""), *((as_json(each), each) for each in allowed)]
-            chosen = value if value in allowed else ""
-            return widgets.Dropdown(options=options, value=chosen, description=label)
-        line = self.line(label, str(value), on_enter=self.call)
-        line.placeholder = schema.get("description", "")
-        return line
+            options = {tr("(left out)"): "", **{as_json(each): each for each in allowed}}
+            if not (isinstance(field, Choice) and list(field.choices) == list(options)):
+                field = Choice(name, options, value)
+        else:
+            field = field if isinstance(field, Line) else self.line(name, str(value), self.call)
+            field.placeholder = str(schema.get("description", ""))
+        self._made[name] = field
+        return field
 
     def _schema_of(self, name: str) -> Any:
         assert self.skill
@@ -107,4 +113,5 @@ def _finding(finding: Finding) -> html.Html:
     is_error = finding.severity == "error"
     tone: html.Tone = "bad" if is_error else "warn"
     badge = html.badge(tr("Lint error") if is_error else tr("Lint warning"), tone)
-    return html.box(badge, finding.message, " ", html.muted(f"[{finding.rule}]"), tone=tone)
+    message = translate(finding.message, "finding")
+    return html.box(badge, message, " ", html.muted(f"[{finding.rule}]"), tone=tone)

@@ -12,13 +12,12 @@ from skillkit.record import Call, Json
 from skillkit.views import html, timeline
 from skillkit.views.formatting import as_json
 from skillkit.views.language import tr
+from skillkit.widgets.amounts import amounts_in
 from skillkit.widgets.dates import ISO_DATE, days_in
 from skillkit.widgets.panel import Panel
 
 TONES: list[html.Tone] = ["model", "good", "warn"]
-ENGLISH = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-CHINESE = ["一", "[二两]", "三", "四", "五", "六", "七", "八", "九", "十"]
-EDGE = r"(?<![a-z\d])(?<!\d\.)(?:{})(?![a-z\d]|\.\d)"  # so that 2 is not found in 12 or in 2.5
+EDGE = r"(?<![a-z\d])(?<!\d\.)(?:{})(?![a-z\d]|\.\d)"  # so that "first" is not found in "firstly"
 
 
 class MatchedArguments(Panel):
@@ -34,7 +33,7 @@ class MatchedArguments(Panel):
     def extract(self) -> None:
         sentence = self.sentence.value.strip()
         if not sentence:
-            self.screen.show(tr("Type a sentence first."))
+            self.problem.show(html.box(tr("Type a sentence first."), tone="warn"))
             return
         self.screen.show()
         run = self.run = self.agent.preview(sentence)
@@ -83,11 +82,20 @@ def match(
         for found in re.finditer(pattern, sentence, re.IGNORECASE)
         if found[0]
     ]
+    days = list(days_in(sentence, today))
     candidates += [
         (name, span)
-        for day, span in days_in(sentence, today)
+        for day, span in days
         for name, value in arguments.items()
         if ISO_DATE.fullmatch(str(value)) and str(value).endswith(day)
+    ]
+    candidates += [
+        (name, (start, end))
+        for amount, (start, end) in amounts_in(sentence)
+        for name, value in arguments.items()
+        if _is_number(value)
+        and value == amount
+        and all(end <= a or b <= start for _, (a, b) in days)
     ]
     spans: dict[str, tuple[int, int]] = {}
     for name, (start, end) in sorted(candidates, key=lambda each: each[1][0] - each[1][1]):
@@ -97,10 +105,10 @@ def match(
 
 
 def _spellings(value: Any, synonyms: Json) -> Iterator[str]:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    for word in [str(value), *(word for word, meaning in synonyms.items() if meaning == value)]:
+    words = [word for word, meaning in synonyms.items() if meaning == value]
+    for word in words if _is_number(value) else [str(value), *words]:
         yield EDGE.format(re.escape(word)) if word.isascii() else re.escape(word)
-    if type(value) is int and 1 <= value <= len(ENGLISH):
-        yield EDGE.format(ENGLISH[value - 1])
-        yield CHINESE[value - 1]
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float)

@@ -148,10 +148,10 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         return [self.question, self.button(label or tr("Ask"), action, button_style="primary")]
 
     def typed(self, line: Line) -> str:
-        """The text typed in a line. If it is empty, the screen asks for some."""
+        """The text typed in a line. If it is empty, a notice asks for some."""
         text: str = line.value.strip()
         if not text:
-            self.screen.show(tr("Type a question first."))
+            self.problem.show(html.box(tr("Type a question first."), tone="warn"))
         return text
 
     def watch(self, action: Action, *controls: Any) -> None:

@@ -1,5 +1,6 @@
 """Lesson 12's widget: edit a file in a registry, and see which version callers get."""
 
+from skillkit.atomic import write_atomically
 from skillkit.define.documents import read_text
 from skillkit.execute.executor import execute
 from skillkit.record import Call
@@ -23,26 +24,41 @@ class RegistryDesk(Panel):
         self.do(self.draw)
 
     def reload(self) -> None:
-        (self.registry.folder / self.file).write_text(self.source.value, encoding="utf-8")
+        path = self.registry.folder / self.file
+        is_same = path.is_file() and read_text(path) == self.source.value
+        write_atomically(path, self.source.value)
         self.registry.reload()
-        self.draw()
+        self.draw(tr("The text is the same as before, so nothing changed.") if is_same else "")
 
     def let_through(self) -> None:
+        if self.file not in self.registry.held:
+            self.draw(tr("This file is not held, so there is nothing to approve."))
+            return
         self.registry.approve(self.file)
         self.draw()
 
     def roll_back(self) -> None:
+        if self.registry.live_version(self.file) <= 1:
+            self.draw(tr("There is no earlier version to go back to."))
+            return
         self.registry.rollback(self.file)
         self.draw()
 
-    def draw(self) -> None:
+    def verdict(self) -> html.Html:
+        """Green only when callers get what the file says."""
         if self.file in self.registry.held:
-            verdict = html.badge(tr("This file is held"), "warn")
-        else:
-            verdict = html.badge(tr("This file is not held"), "good")
+            return html.badge(tr("This file is held"), "warn")
+        live = self.registry.live_version(self.file)
+        if live == len(self.registry.versions(self.file)):
+            return html.badge(tr("This file is live"), "good")
+        why = tr("Callers get version {number} until the file is edited and saved.", number=live)
+        return html.join(html.badge(tr("Rolled back"), "warn"), why)
+
+    def draw(self, note: str = "") -> None:
         call = execute(self.registry, Call(self.probe.name, dict(self.probe.arguments)))
+        notes = [html.box(note, tone="warn")] if note else []
         self.screen.show(
-            html.tag("div", verdict, html.block(repr(self.registry)), role="status"),
+            html.tag("div", *notes, self.verdict(), html.block(repr(self.registry)), role="status"),
             html.tag("b", tr("What a caller gets now")),
             *map(timeline.draw_step, timeline.call_steps(call)),
         )

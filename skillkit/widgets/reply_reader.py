@@ -3,8 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import ipywidgets as widgets
-
 from skillkit.ask.model import Model
 from skillkit.errors import ModelError
 from skillkit.read.reply import read_reply
@@ -12,6 +10,7 @@ from skillkit.record import Json, Round, Run
 from skillkit.views import html, timeline
 from skillkit.views.formatting import as_json, clip
 from skillkit.views.language import tr
+from skillkit.widgets.inputs import Choice
 from skillkit.widgets.panel import Panel
 
 
@@ -31,8 +30,7 @@ class ReplyReader(Panel):
         self.sources = {text: tr("scripted") for text in samples.values()}
         self.prompt = self.area(tr("Prompt"), prompt, rows=5)
         question_row = self.question_row(question, self.ask)
-        options = [("", ""), *samples.items()]
-        self.sample = widgets.Dropdown(options=options, description=tr("Sample"))
+        self.sample = Choice(tr("Sample"), {"": "", **samples})
         self.reply = self.area(tr("Reply"), "", rows=5)
         self.arrange(self.prompt, question_row, self.sample, self.reply, self.screen)
         self.do(self.ask)
@@ -42,21 +40,28 @@ class ReplyReader(Panel):
     def ask(self) -> None:
         if not self.typed(self.question):
             return
+        if self.reply.value in self.sources:  # what the reader typed stays until a reply has come
+            self.reply.write("")
+            self.sample.write("")
+            self.screen.show()
         system = {"role": "system", "content": self.prompt.value}
         user = {"role": "user", "content": self.question.value}
         request = self.model.prepare({"messages": [system, user]})
         response = self.model.complete(request)
         text = read_reply(response, names=()).text
         [self.sources[text]] = timeline.sources(Run("", [], rounds=[Round(request, response)]))
-        self.sample.value, self.reply.value = "", text
+        self.reply.write(text)
         self.read()
 
     def paste_sample(self) -> None:
         if self.sample.value:
-            self.reply.value = self.sample.value
+            self.reply.write(self.sample.value)
+            self.read()
 
     def read(self) -> None:
         text = self.reply.value
+        if self.sample.value not in ("", text):  # it was edited, so it can be picked again
+            self.sample.write("")
         rows = [(html.code(parse.__name__), _reading(parse, text)) for parse in self.parsers]
         rows.append((html.code("read_reply"), self._skillkit_reading(text)))
         source = html.badge(self.sources.get(text, tr("typed by you")))

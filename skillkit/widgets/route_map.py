@@ -13,6 +13,7 @@ from skillkit.define.skill import Skill, as_skill, skill
 from skillkit.views import html
 from skillkit.views.charts import bars
 from skillkit.views.language import tr
+from skillkit.widgets.inputs import Tick
 from skillkit.widgets.panel import Panel, Screen
 
 
@@ -23,9 +24,8 @@ class RouteMap(Panel):
         super().__init__(tr("Which skills would be offered?"))
         self.skills, self.model = [as_skill(each) for each in skills], model or Model()
         self.routers: dict[tuple[bool, bool, bool], Router] = {}
-        self.keywords = widgets.Checkbox(True, description=tr("Keywords"), indent=False)
-        self.meaning = widgets.Checkbox(description=tr("Meaning (a download)"), indent=False)
-        self.domain = widgets.Checkbox(description=tr("A model picks the domain"), indent=False)
+        self.keywords, self.meaning = Tick(tr("Keywords"), True), Tick(tr("Meaning (a download)"))
+        self.domain = Tick(tr("A model picks the domain"))
         self.count = widgets.IntSlider(8, min=1, max=16, description=tr("How many"))
         self.reply = Screen()
         ways = [self.keywords, self.meaning, self.domain, self.count]
@@ -47,6 +47,8 @@ class RouteMap(Panel):
         self.reply.show()
         if not (question := self.typed(self.question)):
             return []
+        if self.meaning.value or self.domain.value:  # these take time, and may fail
+            self.screen.show()
         router = self.router()
         chosen = router.select(question, self.count.value)
         matched = router.matches(question, len(self.skills))

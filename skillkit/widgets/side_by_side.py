@@ -5,19 +5,20 @@ from typing import Any
 
 from skillkit.agent import Agent
 from skillkit.ask.model import Model
+from skillkit.errors import ModelError
 from skillkit.record import Json, Run
 from skillkit.views import html, timeline
 from skillkit.views.formatting import as_json
 from skillkit.views.language import tr
-from skillkit.widgets.panel import Panel
+from skillkit.widgets.panel import Panel, failure
 
 Functions = Iterable[Callable[..., Any]]
 
 
 class SideBySide(Panel):
-    """It asks each agent in turn. A subclass draws the runs that have ended so far."""
+    """It asks each agent in turn, and gives each a column. One's failure doesn't stop the next."""
 
-    def __init__(self, title: str, agents: list[Agent], question: str) -> None:
+    def __init__(self, title: str, agents: dict[str, Agent], question: str) -> None:
         super().__init__(title)
         self.agents = agents
         self.arrange(self.question_row(question, self.ask), self.screen)
@@ -27,50 +28,58 @@ class SideBySide(Panel):
         if not (question := self.typed(self.question)):
             return
         self.screen.show()
-        runs: list[Run] = []
-        for agent in self.agents:
-            runs.append(agent.run(question))
-            self.draw(runs)
+        runs, errors, columns = list[Run](), list[ModelError](), list[html.Html]()
+        for title, agent in self.agents.items():
+            heading = html.tag("div", html.tag("b", title))
+            try:
+                runs.append(agent.run(question))
+                columns.append(html.join(heading, self.column(runs[-1])))
+            except ModelError as error:
+                errors.append(error)
+                runs.append(error.run)
+                columns.append(html.join(heading, failure(error), timeline.draw(error.run)))
+            empty = [html.Html()] * (len(self.agents) - len(runs))
+            self.screen.show(html.columns(*columns, *empty), *self.below(runs))
+            if runs[-1].status == "stopped":
+                return
+        is_alike = len(errors) == len(runs) and len(set(map(str, errors))) == 1
+        if is_alike and not any(run.calls for run in runs):  # there is nothing to compare
+            self.screen.show()
+            raise errors[0]
 
-    def draw(self, runs: list[Run]) -> None:
-        raise NotImplementedError
+    def column(self, run: Run) -> html.Html:
+        return timeline.draw(run)
+
+    def below(self, runs: list[Run]) -> list[html.Html]:
+        return []
 
 
 class WithAndWithout(SideBySide):
     """The same model without skills and with them."""
 
     def __init__(self, skills: Functions, question: str, model: Model | None = None) -> None:
-        agents = [Agent([], model), Agent(skills, model)]
+        agents = {tr("Without skills"): Agent([], model), tr("With skills"): Agent(skills, model)}
         super().__init__(tr("One question, asked twice"), agents, question)
-
-    def draw(self, runs: list[Run]) -> None:
-        bare, *skilled = map(_titled, [tr("Without skills"), tr("With skills")], runs)
-        self.screen.show(html.columns(bare, *skilled or [html.Html()]))
 
 
 class BothModes(SideBySide):
     """Native and prompt mode, with what went over the wire."""
 
     def __init__(self, skills: Functions, question: str, model: Model | None = None) -> None:
-        skills = list(skills)
-        agents = [Agent(skills, model, mode) for mode in ("native", "prompt")]
+        skills, modes = list(skills), ("native", "prompt")
+        agents = {tr("{mode} mode", mode=mode): Agent(skills, model, mode) for mode in modes}
         super().__init__(tr("One question, in both modes"), agents, question)
 
-    def draw(self, runs: list[Run]) -> None:
-        self.screen.show(html.columns(*map(_outcome, runs)), html.columns(*map(_wire, runs)))
+    def column(self, run: Run) -> html.Html:
+        counts = [
+            (number, round_.tokens("prompt") or "?", round_.tokens("completion") or "?")
+            for number, round_ in enumerate(run.rounds, 1)
+        ]
+        tokens = html.table(["Request", "Tokens read", "Tokens written"], counts)
+        return html.join(timeline.draw(run), tokens)
 
-
-def _titled(title: str, run: Run) -> html.Html:
-    return html.join(html.tag("div", html.tag("b", title)), timeline.draw(run))
-
-
-def _outcome(run: Run) -> html.Html:
-    counts = [
-        (number, round_.tokens("prompt") or "?", round_.tokens("completion") or "?")
-        for number, round_ in enumerate(run.rounds, 1)
-    ]
-    tokens = html.table(["Request", "Tokens read", "Tokens written"], counts)
-    return html.join(_titled(tr("{mode} mode", mode=run.mode), run), tokens)
+    def below(self, runs: list[Run]) -> list[html.Html]:
+        return [html.columns(*(_wire(run) for run in runs if run.rounds))]
 
 
 def _wire(run: Run) -> html.Html:

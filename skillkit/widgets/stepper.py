@@ -3,7 +3,7 @@
 import ipywidgets as widgets
 
 from skillkit.agent import Agent
-from skillkit.record import Json
+from skillkit.record import Json, Run
 from skillkit.views import html, timeline
 from skillkit.views.formatting import clip
 from skillkit.views.language import tr
@@ -18,14 +18,12 @@ class Stepper(Panel):
     def __init__(self, agent: Agent, question: str, start: int = 1) -> None:
         super().__init__(tr("A run, message by message"))
         self.agent = agent
-        self.messages: list[Json] = []
-        self.source = html.Html()
         self.question = self.line(tr("Question"), question, on_enter=self.ask)
         self.place = widgets.IntSlider(1, min=1, max=1, description=tr("Message"))
         self.place.layout.margin = "2px 16px"
-        self.back = self.button(tr("Back"), lambda: self.move(-1), at_once=True)
+        self.back = self.button(tr("Back"), lambda: self.move(-1), at_once=True, repeats=True)
         self.next = self.button(
-            tr("Next"), lambda: self.move(1), at_once=True, button_style="primary"
+            tr("Next"), lambda: self.move(1), at_once=True, repeats=True, button_style="primary"
         )
         self.place.observe(lambda _: self.draw(), "value")
         ask = self.button(tr("Ask"), self.ask)
@@ -36,27 +34,40 @@ class Stepper(Panel):
     def ask(self) -> None:
         if not (question := self.typed(self.question)):
             return
-        run = self.run = self.agent.run(question)
-        self.place.value = 1
-        self.messages, self.source = run.messages, timeline.footer(run)
-        self.place.max = len(run.messages)
+        self.run = None
+        self.place.max = 1
+        self.screen.show()
+        self.run = self.agent.run(question)
+        self.place.max = len(self.run.messages)
         self.draw()
 
     def move(self, steps: int) -> None:
         self.place.value += steps  # the slider keeps it within bounds
 
     def draw(self) -> None:
-        if not (shown := self.messages[: self.place.value]):
+        if not (run := self.run):
             return
-        count = tr("Message {number} of {count}", number=len(shown), count=len(self.messages))
-        about = html.tag("div", html.tag("b", count), " · ", explain(shown), role="status")
-        rows = [_row(number, message) for number, message in enumerate(shown, 1)]
+        shown = run.messages[: self.place.value]
+        count = tr("Message {number} of {count}", number=len(shown), count=len(run.messages))
+        about = html.tag("div", html.tag("b", count), " · ", explain(shown, run), role="status")
+        rows = [_row(n, message, _is_added(shown[:n], run)) for n, message in enumerate(shown, 1)]
         earlier = html.tag("div", *rows[:-1], style="opacity:0.7")
         whole = html.box(html.block(shown[-1]))
-        self.screen.show(about, html.columns(html.join(earlier, rows[-1]), whole), self.source)
+        steps = html.columns(html.join(earlier, rows[-1]), whole)
+        ending = map(timeline.draw_step, timeline.ending(run))
+        self.screen.show(about, *ending, steps, timeline.footer(run))
 
 
-def explain(messages: list[Json]) -> str:
+def _replies(messages: list[Json]) -> int:
+    return sum(message["role"] == "assistant" for message in messages)
+
+
+def _is_added(messages: list[Json], run: Run) -> bool:
+    """Whether the last message stands in the model's place, though no request brought it."""
+    return messages[-1]["role"] == "assistant" and _replies(messages) > len(run.rounds)
+
+
+def explain(messages: list[Json], run: Run) -> str:
     """Who wrote the last of these messages, and why."""
     *before, last = messages
     if last["role"] == "tool":
@@ -73,7 +84,14 @@ def explain(messages: list[Json]) -> str:
         )
     if last["role"] != "assistant":
         return tr("The user asks. So far, this is the whole conversation.")
-    request = sum(message["role"] == "assistant" for message in messages)
+    if _is_added(messages, run):
+        return tr("No request was made for this one. skillkit wrote it, to close the run.")
+    request = _replies(messages)
+    if run.status == "round_limit" and request == len(run.rounds):
+        return tr(
+            "The rounds are used up, so request {number} asked for words and offered no skills.",
+            number=request,
+        )
     if last.get("tool_calls"):
         return tr(
             "Request {number} sent all that came before. The model replies with calls, "
@@ -86,8 +104,10 @@ def explain(messages: list[Json]) -> str:
     )
 
 
-def _row(number: int, message: Json) -> html.Html:
+def _row(number: int, message: Json, is_added: bool) -> html.Html:
     lines = [html.tag("b", f"{number}. {message['role']}")]
+    if is_added:
+        lines.append(html.badge(tr("written by skillkit"), "warn"))
     if message["role"] == "tool":
         lines += [html.muted(message["tool_call_id"]), html.code(clip(message["content"], 300))]
     elif message.get("content"):
@@ -95,5 +115,5 @@ def _row(number: int, message: Json) -> html.Html:
     for call in message.get("tool_calls") or ():
         written = f"{call['function']['name']} {call['function']['arguments']}"
         lines += [html.muted(call["id"]), html.code(written)]
-    tone = TONES.get(message["role"], "plain")
+    tone = "warn" if is_added else TONES.get(message["role"], "plain")
     return html.box(*(html.tag("div", line) for line in lines), tone=tone)

@@ -33,17 +33,17 @@ class Lab:
     def __init__(self, page, folder):
         self.page, self.folder = page, folder
 
-    def open(self, name, *, run=True, server=None):
+    def open(self, name, *, run=True, server=None, recordings="off"):
         """Open "01_first_call" or "zh/01_first_call", and Run All.
 
-        The model is the recording alone, or else the loopback `server` alone.
+        The model is the recording alone, or else the loopback `server`. With
+        `recordings="first"`, that server gets only the requests that have no recording.
         """
         self.close()
         settings = "SKILLKIT_RECORDINGS=only"
         if server:
-            settings = (
-                f"SKILLKIT_RECORDINGS=off\nSKILLKIT_MODEL=other\nSKILLKIT_BASE_URL={server.url}"
-            )
+            settings = f"SKILLKIT_RECORDINGS={recordings}\nSKILLKIT_MODEL=other\n"
+            settings += f"SKILLKIT_BASE_URL={server.url}"
         (self.folder / ".env").write_text(settings, encoding="utf-8")
         self.command("docmanager:open", path=f"{name}.ipynb")
         self._until(f"{NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'")
@@ -91,6 +91,15 @@ class Lab:
         panel = self.page.locator(".skillkit-panel").nth(index)
         panel.scroll_into_view_if_needed()
         return panel
+
+    def restart(self):
+        self.page.evaluate(f"async () => {{ await {NOTEBOOK}.sessionContext.restartKernel() }}")
+
+    def reload(self):
+        """Load the page again, as F5 does."""
+        self.page.reload()
+        self._until("window.jupyterapp")
+        self._until(f"{NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'")
 
     def theme(self, name):
         """Switch to "Light" or "Dark"."""

@@ -8,7 +8,7 @@ Answer: 回答
 Note: 提示
 Status: 状态
 Call: 调用
-Mended: 已修正
+Repaired: 已修正
 Retried: 已重试
 Approved: 已批准
 Declined: 已拒绝

@@ -9,8 +9,9 @@ Call it: 调用
 Lint error: lint 错误
 Lint warning: lint 警告
 It loads, and the lint finds nothing.: 加载成功，lint 也没有发现问题。
-Mend the definition first.: 请先修正定义。
-Its JSON Schema: 对应的 JSON Schema
+Fix the definition first.: 请先修正定义。
+What the model is sent, with the JSON Schema: 发给模型的内容（含 JSON Schema）
+No function is behind it, so the arguments come back.: 它背后没有函数，所以参数会原样返回。
 (left out): （不填）
 Refused: 已拒绝
 How is this reply read?: 这条回复会被怎样解析？
@@ -37,12 +38,13 @@ Type a sentence first.: 请先输入一句话。
 Left out, so the default applies: 未填写，使用默认值
 Where does a call stop?: 调用停在哪一关？
 Example: 示例
+(your own): （自己写的）
 Skill: 技能
 Arguments: 参数
 Send: 发送
 To model: 告知模型
 Is it JSON?: 是 JSON 吗？
-Is it in the registry?: 在注册表里吗？
+Is it on the allow-list?: 在白名单上吗？
 Is it permitted?: 有权限吗？
 Does it fit the schema?: 符合 schema 吗？
 Does it keep the rules?: 符合业务规则吗？
@@ -61,6 +63,9 @@ Next: 下一步
 The user asks. So far, this is the whole conversation.: 用户提问。到目前为止，这就是全部对话。
 "Request {number} sent all that came before. The model replies with calls, and each is owed a result.": "第 {number} 次请求发送了此前的全部消息。模型回复的是调用，每个调用都要有一个结果。"
 "Request {number} sent all that came before. The reply has no call, so the loop ends.": "第 {number} 次请求发送了此前的全部消息。回复里没有调用，循环到此结束。"
+No request was made for this one. skillkit wrote it, to close the run.: 这条消息不是请求得来的，而是 skillkit 为结束运行而写的。
+"The rounds are used up, so request {number} asked for words and offered no skills.": "轮数已用完，所以第 {number} 次请求不再提供技能，只要求用文字回答。"
+written by skillkit: 由 skillkit 写入
 Which skills would be offered?: 哪些技能会提供给模型？
 Route: 路由
 Offer these to the model: 把这些技能交给模型
@@ -93,5 +98,10 @@ Roll back: 回滚
 Release a skill: 发布一个技能
 Save and reload: 保存并重新加载
 This file is held: 此文件已被扣下
-This file is not held: 此文件未被扣下
+This file is live: 此文件已上线
+Rolled back: 已回滚
+"Callers get version {number} until the file is edited and saved.": "在文件被修改并保存之前，调用者得到的都是第 {number} 版。"
+The text is the same as before, so nothing changed.: 内容与之前相同，所以没有任何变化。
+This file is not held, so there is nothing to approve.: 此文件没有被扣下，无需批准。
+There is no earlier version to go back to.: 没有更早的版本可以回滚。
 What a caller gets now: 调用者现在得到的结果

@@ -7,6 +7,7 @@ from skillkit import Agent, Caller, skill
 from skillkit.testing import calls, scripted
 from skillkit.views.html import Html
 from skillkit.widgets.approval_desk import ApprovalDesk
+from skillkit.widgets.panel import picture
 
 
 def desk(*replies):
@@ -49,7 +50,8 @@ def test_each_call_needs_a_click_of_its_own():
 
 def test_the_chosen_caller_is_the_one_who_asks():
     panel = desk(calls(("pay", {"amount": 1})))
-    panel.caller.value = "guest"
+    panel.caller.value = panel.caller.choices["guest"]
+    assert "No call is waiting." in after(panel, panel.approve)  # ann's call has gone
     panel.ask()
     assert "No call is waiting." in after(panel, panel.approve)
     assert panel.ledger == []
@@ -59,3 +61,7 @@ def test_a_payment_is_shown_even_if_the_model_then_fails():
     panel = desk(calls(("pay", {"amount": 1})), "")
     assert "Really done so far: [1]" in after(panel, panel.approve)
     assert "ModelError" in panel.problem.value
+    assert picture(panel).text.count("pay(amount=1)") == 1
+    panel.do(panel.ask)
+    assert "Really done so far: [1]" in after(panel)
+    assert "pay(" not in picture(panel).text

@@ -1,156 +1,224 @@
-"""The lessons' widgets in a real JupyterLab."""
+"""Each lesson's "Try it" in a real JupyterLab. What has no recording goes to a faulty server."""
 
 import re
 
 import pytest
 from playwright.sync_api import expect
 
+from skillkit.testing import calls
+from tests.faulty import Faulty
 
-@pytest.mark.browser
-def test_the_widget_asks_again_from_the_keyboard(lab):
-    panel = lab.open("01_first_call").panel()
-    expect(panel).to_contain_text('get_inventory(product_id="C0731")')
-    question = panel.get_by_label("Question")
-    question.fill("")
-    question.press("Enter")
-    expect(panel).to_contain_text("Type a question first.")
-    question.fill("A question that has no recording")
-    question.press("Tab")
-    lab.page.keyboard.press("Enter")
-    expect(panel.get_by_role("alert")).to_contain_text("has no reply")
-    question.fill("How many units of product C0731 are in stock?")
-    question.press("Enter")
-    expect(panel).to_contain_text('get_inventory(product_id="C0731")')
+pytestmark = pytest.mark.browser
+STOCK = calls(("get_inventory", {"product_id": "B0012"}))
+
+
+@pytest.fixture
+def server():
+    with Faulty() as server:
+        yield server
+
+
+@pytest.fixture
+def lesson(lab, server):
+    return lambda name: lab.open(name, server=server, recordings="first").panel()
+
+
+def button(panel, name):
+    return panel.get_by_role("button", name=name, exact=True)
+
+
+def enter(field, text):
+    field.fill(text)
+    field.press("Enter")
+
+
+def in_turn(*replies):
+    """A server's replies. A function stands for a fault, and the last reply is repeated."""
+    left = list(replies)
+
+    def reply(request):
+        given = left.pop(0) if len(left) > 1 else left[0]
+        return given() if callable(given) else given
+
+    return reply
+
+
+def is_just_under(notice, control):
+    below, above = notice.bounding_box(), control.bounding_box()
+    return 0 <= below["y"] - (above["y"] + above["height"]) < 60
+
+
+def stop(panel, server):
+    assert server.hanging.wait(30)
+    button(panel, "Stop").click()
+    assert server.hung_up.wait(10)
+    expect(panel.get_by_text("Stopped before the end.")).to_have_count(1)
+    expect(button(panel, "Stop")).to_be_hidden()
+
+
+def survives_a_bad_server(panel, server, ask, control, old):
+    """It refuses, then hangs. `old` is a part of the earlier result, which must not stay."""
+    expect(panel).to_contain_text(old)
+    server.reply = in_turn(server.refuse)
+    ask()
+    expect(panel.get_by_role("alert")).to_contain_text("The key was refused")
+    expect(button(panel, "Stop")).to_be_hidden()
+    expect(panel).not_to_contain_text(old)
+    assert is_just_under(panel.get_by_role("alert"), control)
+    server.reply = in_turn(server.hang)
+    ask()
+    stop(panel, server)
     expect(panel.get_by_role("alert")).to_have_count(0)
 
 
-@pytest.mark.browser
-def test_the_chinese_edition_has_chinese_labels(lab):
+def asking(field, text):
+    return lambda: enter(field, text), field
+
+
+def test_lesson_1(lab, lesson, server):
+    panel = lesson("01_first_call")
+    question = panel.get_by_label("Question")
+    enter(question, "")
+    expect(panel).to_contain_text("Type a question first.")
+    survives_a_bad_server(panel, server, *asking(question, "And 7 times 6?"), old='"C0731"')
+    server.requests.clear()
+    server.reply = in_turn("I can't know.", STOCK, "Here you are.")
+    question.fill("")
+    with lab.busy():
+        question.press_sequentially("Stock of B0012?")
+        button(panel, "Ask").dblclick()
+    expect(panel).to_contain_text("Here you are.")
+    assert [r["messages"][0]["content"] for r in server.requests] == ["Stock of B0012?"] * 3
+
+
+def test_a_chinese_lesson_after_save_restart_and_reload(lab):
     panel = lab.open("zh/01_first_call").panel()
-    expect(panel.get_by_role("button", name="提问")).to_be_visible()
+    expect(button(panel, "提问")).to_be_visible()
     expect(panel).to_contain_text("录制回放")
-    expect(lab.page.get_by_text("还不对", exact=True)).to_have_count(2)
+    expect(panel.get_by_text("内核已重启")).to_be_hidden()
+    lab.command("docmanager:save")
+    lab.restart()
+    expect(panel.get_by_text("内核已重启")).to_be_visible()
+    lab.reload()
+    expect(lab.page.get_by_text("在 Jupyter 中运行此单元格即可使用")).to_be_attached()
+    expect(lab.page.get_by_text("model not found")).to_have_count(0)
 
 
-@pytest.mark.browser
-def test_the_widget_follows_the_edits_that_the_lesson_suggests(lab):
-    panel = lab.open("02_defining_a_skill").panel()
+def test_lesson_2(lab, lesson):
+    panel = lesson("02_defining_a_skill")
     expect(panel).to_contain_text("Result 26.22")
     text, metres = panel.get_by_label("Definition", exact=True), panel.get_by_label("metres *")
     panel.get_by_label("unit", exact=True).select_option('"ft"')
-    metres.fill("-5")
-    metres.press("Enter")
+    enter(metres, "-5")
     expect(panel).to_contain_text("Result -16.4")
     bounded = text.input_value().replace('"required": true', '"required": true, "minimum": 0')
+    with lab.busy():
+        text.fill(bounded)
+        button(panel, "Call it").press("Enter")
+    expect(panel).to_contain_text("Invalid arguments")
     text.fill(re.sub(r"Convert a length[^\"]*", "Does stuff", bounded))
     expect(panel).to_contain_text("could be any skill")
-    panel.get_by_role("button", name="Call it").press("Enter")
-    expect(panel).to_contain_text("Invalid arguments")
     text.fill(bounded.replace('"metres"', '"length"'))
     expect(panel).to_contain_text("doesn't match the function")
     panel.get_by_role("checkbox").uncheck()
-    expect(panel.get_by_label("length *")).to_be_visible()
+    panel.get_by_label("length *").fill("3")
+    button(panel, "Call it").click()
+    expect(panel).to_contain_text(re.compile(r'Result \{"length": 3(\.0)?, "unit": "ft"\}'))
 
 
-@pytest.mark.browser
-def test_the_widget_reads_samples_typed_text_and_the_models_reply(lab):
-    panel = lab.open("03_prompt_calling").panel()
-    expect(panel).to_contain_text('get_inventory(product_id="A0045")')
-    panel.get_by_label("Sample").select_option("cut off")
-    expect(panel).to_contain_text("it was cut off")
-    panel.get_by_label("Reply", exact=True).fill("<b>Hello</b>")
-    expect(panel).to_contain_text("Answer <b>Hello</b>")
+def test_lesson_3(lesson, server):
+    panel = lesson("03_prompt_calling")
+    sample, reply = panel.get_by_label("Sample"), panel.get_by_label("Reply", exact=True)
+    panel.get_by_label("Prompt").fill("A new prompt")
+    ask = button(panel, "Ask")
+    survives_a_bad_server(panel, server, ask.click, ask, old='get_inventory(product_id="A0045")')
+    assert server.requests[0]["messages"][0]["content"] == "A new prompt"
+    for _ in range(2):
+        sample.select_option("cut off")
+        expect(panel).to_contain_text("it was cut off")
+        reply.fill("")
+        reply.press_sequentially("<b>Hello</b>")
+        expect(panel).to_contain_text("Answer <b>Hello</b>")
+        expect(sample).to_have_value("")
+
+
+def test_lesson_4(lesson, server):
+    panel = lesson("04_native_calling")
     question = panel.get_by_label("Question")
-    question.fill("Good morning!")
+    survives_a_bad_server(panel, server, *asking(question, "And B0012?"), old="tool_call_id")
+    no_tools = server.refuse("This model does not support tools", 400)
+    written = '{"name": "get_inventory", "arguments": {"product_id": "B0012"}}'
+    server.reply = in_turn(no_tools, written, "Here you are.")
     question.press("Enter")
-    expect(panel.get_by_text("recorded", exact=True)).to_be_visible()
-    panel.get_by_label("Prompt").fill("A prompt that has no recording")
-    panel.get_by_role("button", name="Ask").click()
-    expect(panel.get_by_role("alert")).to_contain_text("has no reply")
+    expect(panel).to_contain_text("Answer Here you are.")
+    expect(panel.get_by_role("alert")).to_contain_text('Use mode="prompt"')
 
 
-@pytest.mark.browser
-def test_the_widget_asks_in_both_modes_from_the_keyboard(lab):
-    panel = lab.open("04_native_calling").panel()
-    question = panel.get_by_label("Question")
-    asked = question.input_value()
-    question.fill("A question that has no recording")
-    question.press("Enter")
-    expect(panel.get_by_role("alert")).to_contain_text("has no reply")
-    expect(panel.get_by_role("table")).to_have_count(0)
-    question.fill(asked)
-    question.press("Enter")
-    expect(panel.get_by_role("table")).to_have_count(2)
-    expect(panel).to_contain_text("tool_call_id")
-    expect(panel).to_contain_text("<tool_response>")
-
-
-@pytest.mark.browser
-def test_the_widget_marks_the_words_of_another_sentence(lab):
-    panel = lab.open("05_parameter_extraction").panel()
-    expect(panel.locator("mark", has_text="two people")).to_be_visible()
+def test_lesson_5(lesson, server):
+    panel = lesson("05_parameter_extraction")
     sentence = panel.get_by_label("Sentence")
-    sentence.fill("Suzhou to Hefei today, cheapest seat.")
-    sentence.press("Enter")
-    expect(panel.get_by_role("row", name="2026-05-08")).to_contain_text("today")
-    expect(panel.locator("mark", has_text="Suzhou origin")).to_be_visible()
-    sentence.fill(" ")
-    panel.get_by_role("button", name="Extract").click()
-    expect(panel).to_contain_text("Type a sentence first.")
+    survives_a_bad_server(panel, server, *asking(sentence, "my wife and I"), old="Comes from")
+    trip = {"origin": "苏州", "destination": "合肥", "day": "2026-05-09", "people": 1}
+    server.reply = in_turn(calls(("find_trains", trip)))
+    enter(sentence, "帮我查一下明天苏州到合肥的车")
+    expect(panel.get_by_role("row", name="2026-05-09")).to_contain_text("明天")
+    expect(panel.get_by_role("row", name="people")).to_contain_text("No words match")
 
 
-@pytest.mark.browser
-def test_the_widget_sends_examples_and_typed_calls(lab):
-    panel = lab.open("06_execution").panel()
-    expect(panel).to_contain_text("[arguments]")
-    panel.get_by_label("Example").select_option("Division by zero")
-    expect(panel).to_contain_text("ZeroDivisionError")
-    arguments = panel.get_by_label("Arguments")
-    arguments.fill('{"a": 10, "b": 4}')
-    arguments.press("Enter")
-    expect(panel.get_by_text("passed", exact=True)).to_have_count(5)
+def test_lesson_6(lab, lesson):
+    panel = lesson("06_execution")
+    example, arguments = panel.get_by_label("Example"), panel.get_by_label("Arguments")
+    for _ in range(2):
+        example.select_option("Division by zero")
+        expect(panel).to_contain_text("ZeroDivisionError")
+        with lab.busy():
+            arguments.fill("")
+            arguments.press_sequentially('{"a": 10, "b": 4}')
+            arguments.press("Enter")
+        expect(panel).to_contain_text("Result 2.5")
+        expect(example).to_have_value("(your own)")
     panel.get_by_label("Skill").fill("Divide")
-    panel.get_by_role("button", name="Send").click()
+    button(panel, "Send").click()
     expect(panel.get_by_text("not reached", exact=True)).to_have_count(3)
 
 
-@pytest.mark.browser
-def test_the_widget_steps_by_mouse_and_by_keyboard(lab):
-    panel = lab.open("07_returning_results").panel()
+def test_lesson_7(lab, lesson, server):
+    panel = lesson("07_returning_results")
     expect(panel).to_contain_text("Message 3 of 6")
-    panel.get_by_role("button", name="Back").click()
-    expect(panel).to_contain_text("Message 2 of 6")
-    lab.page.keyboard.press("Tab")
-    for number in (3, 4, 5, 6):
-        lab.page.keyboard.press("Enter")
-        expect(panel).to_contain_text(f"Message {number} of 6")
+    button(panel, "Back").dblclick()
+    expect(panel).to_contain_text("Message 1 of 6")
+    for _ in range(5):
+        button(panel, "Next").press("Enter")
     expect(panel).to_contain_text("so the loop ends")
     panel.get_by_role("slider").press("ArrowLeft")
     expect(panel).to_contain_text("Message 5 of 6")
-    panel.get_by_label("Question").press("Enter")
-    expect(panel).to_contain_text("Message 1 of 6")
+    question = panel.get_by_label("Question")
+    survives_a_bad_server(panel, server, *asking(question, "And B0012?"), old="C0731")
+    server.reply = in_turn(STOCK, server.break_off)
+    question.press("Enter")
+    expect(panel.get_by_role("alert")).to_contain_text("broke off")
+    expect(panel.get_by_text('get_inventory(product_id="B0012")')).to_have_count(1)
 
 
-@pytest.mark.browser
-def test_the_widget_routes_from_the_keyboard(lab):
-    panel = lab.open("08_many_skills").panel()
+def test_lesson_8(lesson, server):
+    panel = lesson("08_many_skills")
     expect(panel).to_contain_text("1. get_invoice")
     panel.get_by_label("Keywords").press("Space")
     expect(panel).not_to_contain_text(". get_invoice")
-    question = panel.get_by_label("Question")
-    question.fill("请取消订单 O1005。")
-    question.press("Enter")
+    enter(panel.get_by_label("Question"), "请取消订单 O1005。")
     expect(panel).to_contain_text("1. cancel_order")
     panel.get_by_role("slider").press("ArrowRight")
     expect(panel).to_contain_text("9. ")
-    lab.add_cell('RouteMap(shop.skills, "Cancel O1005.", scripted("Which order?"))')
-    lab.panel(-1).get_by_role("button", name="Offer these to the model").press("Enter")
-    expect(lab.panel(-1)).to_contain_text("Which order?")
+    offer = button(panel, "Offer these to the model")
+    server.reply = in_turn("Which order?")
+    offer.click()
+    survives_a_bad_server(panel, server, offer.click, offer, old="Which order?")
+    panel.get_by_label("A model picks the domain").check()
+    stop(panel, server)
 
 
-@pytest.mark.browser
-def test_the_slider_moves_by_keyboard(lab):
-    panel = lab.open("09_long_tasks").panel()
+def test_lesson_9(lesson):
+    panel = lesson("09_long_tasks")
     expect(panel).to_contain_text("384 tokens the goal is lost")
     slider = panel.get_by_role("slider")
     slider.press("ArrowLeft")
@@ -163,57 +231,63 @@ def test_the_slider_moves_by_keyboard(lab):
     expect(panel).to_contain_text("over the budget")
 
 
-@pytest.mark.browser
-def test_the_buttons_decline_and_approve(lab):
-    panel = lab.open("10_running_safely").panel()
-    expect(panel).to_contain_text("Your decision:")
-    panel.get_by_role("button", name="Decline").click()
+def test_lesson_10(lab, lesson, server):
+    panel = lesson("10_running_safely")
+    question, caller = panel.get_by_label("Question"), panel.get_by_label("Caller")
+    button(panel, "Decline").click()
     expect(panel).to_contain_text("A person declined this call")
-    expect(panel).to_contain_text("Really done so far: []")
-    panel.get_by_label("Question").press("Enter")
+    question.press("Enter")
     expect(panel).to_contain_text("Your decision:")
-    panel.get_by_role("button", name="Approve").press("Enter")
-    expect(panel).to_contain_text('Really done so far: [["O1001", 499.0]]')
-    expect(panel).to_contain_text("No call is waiting.")
-    expect(panel.get_by_role("alert")).to_have_count(0)
+    with lab.busy():
+        caller.select_option("guest")
+        button(panel, "Approve").click()
+    expect(panel).to_contain_text("Really done so far: []No call is waiting.")
+
+    caller.select_option("C001")
+    refunds = [("refund", {"order_id": "O1001", "amount": n, "card": "6222"}) for n in (201, 202)]
+    server.reply = in_turn(calls(*refunds), server.break_off)
+    enter(question, "Refund 201 and 202 yuan for O1001 to card 6222.")
+    expect(panel).to_contain_text("Your decision:")
+    button(panel, "Approve").dblclick(delay=120)
+    expect(panel).to_contain_text('[["O1001", 201.0]]Your decision:')
+    button(panel, "Approve").click()
+    expect(panel.get_by_role("alert")).to_contain_text("broke off")
+    assert is_just_under(panel.get_by_role("alert"), button(panel, "Approve"))
+    expect(panel.get_by_text("Refunded 202")).to_have_count(2)  # the result, and its folded request
+    survives_a_bad_server(panel, server, *asking(question, "Refund 5000."), old="Refunded")
+    expect(panel).to_contain_text('Really done so far: [["O1001", 201.0], ["O1001", 202.0]]')
 
 
-@pytest.mark.browser
-def test_the_widget_tries_a_description_from_the_keyboard(lab):
-    panel = lab.open("11_evaluation").panel()
-    expect(panel).to_contain_text("get_scans: Always use this")
+def test_lesson_11(lesson, server):
+    panel = lesson("11_evaluation")
     description = panel.get_by_label("Description")
-    description.fill("A wording that has no recording")
-    description.press("Enter")
-    expect(panel.get_by_role("alert")).to_contain_text("has no reply")
+    survives_a_bad_server(panel, server, *asking(description, "Parcels."), old="Exact match")
     panel.get_by_label("Skill").select_option("get_invoice")
     expect(description).to_have_value(re.compile("^Get the invoice"))
-    panel.get_by_role("button", name="Evaluate").press("Enter")
+    button(panel, "Evaluate").press("Enter")
     expect(panel).to_contain_text("a change of +0%")
-    expect(panel.get_by_role("alert")).to_have_count(0)
 
 
-@pytest.mark.browser
-def test_the_four_things_to_try(lab):
-    panel = lab.open("12_capstone").panel()
-    expect(panel).to_contain_text("1200 yuan")
+def test_lesson_12(lab, lesson):
+    panel = lesson("12_capstone")
+    button(panel, "Roll back").click()
+    expect(panel).to_contain_text("no earlier version")
     editor = panel.get_by_label("policy.py")
-    good = editor.input_value().replace("60", "650")
+    text = editor.input_value()
 
-    def save(text):
+    def save(text, badge, gets):
         editor.fill(text)
-        editor.press("Tab")
-        lab.page.keyboard.press("Enter")
+        button(panel, "Save and reload").click()
+        expect(panel.get_by_role("status").first).to_contain_text(badge)
+        expect(panel).to_contain_text(f"Result {gets} yuan")
 
-    save(good)
-    expect(panel).to_contain_text("1300 yuan")
-    save(good.replace(")", "", 1))
-    expect(panel).to_contain_text("This file is held")
-    expect(panel).to_contain_text("1300 yuan")
-    save(good.replace('kind="read", ', ""))
-    expect(panel).to_contain_text("Anyone could write with hotel_allowance")
-    panel.get_by_role("button", name="Approve").click()
-    expect(panel).to_contain_text("policy.py, version 4 of 4")
-    panel.get_by_role("button", name="Roll back").click()
-    expect(panel).to_contain_text("policy.py, version 3 of 4")
+    save(text, "nothing changed", 1200)
+    save(text.replace("60", "650"), "This file is live", 1300)
+    save(text.replace("60", "700").replace(")", "", 1), "This file is held", 1300)
+    save(text.replace("60", "700").replace('kind="read", ', ""), "write with hotel_allowance", 1300)
+    button(panel, "Approve").click()
+    expect(panel).to_contain_text("Result 1400 yuan")
+    button(panel, "Roll back").dblclick()
+    expect(panel).to_contain_text("Callers get version 3 until")
+    expect(panel).to_contain_text("Result 1300 yuan")
     expect(lab.page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)

@@ -56,4 +56,4 @@ def test_the_widget_and_the_exercise_agree_with_the_executor(call, stage):
 def test_a_good_call_passes_all_five():
     text = shown('reserve {"product_id": "A0045", "quantity": "2"}')
     assert text.count("passed") == 5
-    assert "Mended" in text and "To model <b>reserved</b>" in text
+    assert "Repaired" in text and "To model <b>reserved</b>" in text

@@ -42,7 +42,7 @@ def test_a_broken_definition_is_explained_and_the_form_keeps_its_values():
     panel = editor(count=3)
     panel.fields["count"].value = "4"
     assert "Refused" in edit(panel, "{")
-    assert press(panel) == "Mend the definition first."
+    assert press(panel) == "Fix the definition first."
     assert "[vague]" in edit(panel, definition(COUNT, description="Does stuff"))
     assert "Result 8" in press(panel)
 
@@ -62,3 +62,11 @@ def test_unbound_it_makes_a_form_for_any_definition():
     for name, value in values.items():
         panel.fields[name].value = value
     assert f"Result {json.dumps(values | {'sizes': [1, 2]})}" in press(panel)
+
+
+def test_what_it_shows_can_be_pasted_back():
+    panel = editor(count=3)
+    _, shown = picture(panel.screen).text.split("\n", 1)
+    assert json.loads(shown)["parameters"]["required"] == ["count"]
+    assert "It loads" in edit(panel, shown)
+    assert "Result 6" in press(panel)

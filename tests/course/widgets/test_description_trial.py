@@ -30,22 +30,23 @@ def test_the_widget_shows_what_a_description_wins_and_loses():
     assert len(re.findall(r"\| right get_order.* \| wrong get_scans", shown)) == 2
     assert "from 33% to 67%" in shown
     panel.name.value = "get_invoice"
+    panel.wait()
     assert panel.description.value.startswith("Get the invoice")
     panel.do(panel.trial)
     assert "from 33% to 33%" in panel.screen.value
 
 
 def test_a_stopped_trial_asks_no_more_and_gives_no_verdict():
-    stops = []
+    panels = []
 
     def reply(request):
-        for stop in stops:
-            stop.set()
+        for panel in panels:
+            panel.stop_work()
         return by_description(request)
 
-    panel = trial("Find a parcel.", reply)
-    stops.append(panel.stop)
-    panel.do(panel.trial)
-    shown = Html(panel.screen.value).text
-    assert shown.count("| …") == 5
-    assert shown.endswith("Stopped before the end.")
+    panels.append(panel := trial("Find a parcel.", reply))
+    panel.later(panel.trial)
+    panel.wait()
+    assert Html(panel.screen.value).text.count("| …") == 6
+    assert "Exact match" not in panel.screen.value
+    assert "Stopped before the end." in panel.problem.value

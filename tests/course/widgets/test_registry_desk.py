@@ -19,10 +19,18 @@ def test_the_widget_releases_holds_approves_and_rolls_back(tmp_path):
         shown = Html(panel.screen.value).text
         return "This file is held" in shown, shown.split()[-1]
 
+    assert after(panel.back) == (False, "1")
+    assert "no earlier version" in panel.screen.value
+    assert after(panel.approve) == (False, "1")
+    assert "nothing to approve" in panel.screen.value
     assert after(panel.save, source + "2") == (False, "12")
     assert after(panel.save, source + "(") == (True, "12")
     assert after(panel.approve) == (True, "12")
     assert "SyntaxError" in panel.problem.value
     assert after(panel.save, source.replace('kind="read"', "") + "3") == (True, "12")
     assert after(panel.approve) == (False, "13")
+    assert "This file is live" in panel.screen.value
     assert after(panel.back) == (False, "12")
+    assert after(panel.save) == (False, "12")
+    assert "nothing changed" in panel.screen.value
+    assert "Callers get version 2 until" in panel.screen.value

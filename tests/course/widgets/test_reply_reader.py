@@ -30,7 +30,7 @@ def test_the_widget_sends_the_edited_prompt():
 
 def test_the_widget_says_where_a_reply_came_from_and_how_each_parser_reads_it():
     panel = reader("Hello")
-    panel.sample.label = "cut off"
+    panel.sample.value = panel.sample.choices["cut off"]
     assert re.search(r"^scripted.*Crashes JSONDecodeError.*was cut off", shown(panel), re.S)
     panel.reply.value = json.dumps(CALL)
     assert re.search(r'^typed by you.*get_inventory\(product_id="A0045"\)', shown(panel), re.S)
