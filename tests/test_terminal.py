@@ -9,7 +9,7 @@ import threading
 import httpx2
 import pytest
 
-from skillkit import Agent
+from skillkit import Agent, Model
 from skillkit.cli import chat, main, terminal
 from skillkit.record import Event
 from skillkit.testing import calls
@@ -229,6 +229,20 @@ def test_a_secret_is_neither_streamed_nor_saved(replies, piped, tmp_path):
     assert "I charged [redacted] once." in out
     assert "4000" not in out.partition("\n")[2] + err.partition("To go on")[0]
     assert card not in saved_files(tmp_path)[0].read_text(encoding="utf-8")
+
+
+def test_the_built_in_model_gets_whole_recent_turns_and_all_are_saved(piped, monkeypatch, tmp_path):
+    def stream(_, body):
+        sent.append(said(body))
+        yield {"choices": [{"delta": {"content": "word " * 400}, "finish_reason": "stop"}]}
+
+    sent = []
+    monkeypatch.setattr(Model, "stream", stream)
+    _, out, _ = piped("".join(f"{n}\n" for n in range(12)), "chat", "--model", "local")
+    assert [each[0] for each in sent] == ["0"] * 8 + ["5"] * 4
+    assert out.count("latest turns") == 1
+    saved = json.loads(saved_files(tmp_path)[0].read_bytes())["messages"]
+    assert [message["content"] for message in saved[::2]] == list(map(str, range(12)))
 
 
 def test_text_is_shown_before_the_reply_ends(capsys):

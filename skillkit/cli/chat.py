@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from itertools import takewhile
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -18,7 +19,7 @@ from skillkit.errors import DefinitionError, SkillkitError
 from skillkit.loop import HOW_TO_GO_ON
 from skillkit.record import Json, Run, new_id, text_of
 from skillkit.redact import HIDDEN, Redactor
-from skillkit.respond.context import Context
+from skillkit.respond.context import size
 from skillkit.respond.history import conversation
 from skillkit.serialize import to_json
 from skillkit.views.formatting import clip, visible
@@ -27,6 +28,7 @@ from skillkit.views.timeline import PREVIEW
 FORMAT = 1
 OPTIONS = ("skills", "model", "mode", "instructions", "caller", "permission")
 SHOWN_AGAIN = 6  # messages, when a conversation is reopened
+REMEMBERED = 4000  # tokens of history for the built-in model: half of its window
 HELP = "/new starts again. Ctrl+C stops a turn. Ctrl+D or /exit leaves."
 
 
@@ -60,8 +62,7 @@ class Chat:
     def __init__(self, args: argparse.Namespace, saved: "Saved") -> None:
         self.args, self.saved, self.history = args, saved, list(saved.messages)
         self.agent, self.caller = terminal.agent_from(args), terminal.caller_from(args)
-        if self.agent.model.endpoint.built_in:  # or a long chat would outgrow its window
-            self.agent.context = self.agent.context or Context()
+        self.forgotten = 0  # how many of the history's messages the model no longer gets
         self.screen = terminal.Screen(self.agent)
 
     def talk(self) -> int:
@@ -77,7 +78,7 @@ class Chat:
         while (text := read()) not in (None, "/exit", "/quit"):
             if text == "/new":
                 self.saved.start_again()
-                self.history = []
+                self.history, self.forgotten = [], 0
                 self.screen.say("Note", "This is a new conversation.")
             elif text == "/help":
                 self.screen.say("Note", HELP)
@@ -93,7 +94,7 @@ class Chat:
         """One message, with any approvals that it needs. Returns whether it was answered."""
         run = None
         try:
-            run = self.show(self.agent.stream(text, history=self.history, caller=self.caller))
+            run = self.show(self.agent.stream(text, history=self.recent(), caller=self.caller))
             while run.status == "paused" and (resumed := self.decide(run)):
                 self.show(resumed)
         except (SkillkitError, KeyboardInterrupt) as error:
@@ -104,6 +105,19 @@ class Chat:
             self.show_end(run)
             self.keep(run)
         return bool(run and run.status == "answered")
+
+    def recent(self) -> list[Json]:
+        """The history, or for the built-in model the latest turns, which fit its small window.
+
+        Half of them go at once, because it has to read them all again whenever the start changes.
+        """
+        history, is_small = self.history, self.agent.model.endpoint.built_in
+        if is_small and not self.agent.context and size(history[self.forgotten :]) > REMEMBERED:
+            starts = [at for at, message in enumerate(history) if message["role"] == "user"]
+            fitting = takewhile(lambda at: size(history[at:]) <= REMEMBERED // 2, starts[::-1])
+            self.forgotten = min(fitting, default=len(history))
+            self.screen.say("Note", "From here on, the model sees only the latest turns.")
+        return history[self.forgotten :]
 
     def show(self, events: Stream) -> Run:
         try:
@@ -150,7 +164,7 @@ class Chat:
         if not run.answer and not run.calls:
             return
         ending = [] if run.answer else [{"role": "assistant", "content": INTERRUPTED}]
-        self.history = run.messages + ending
+        self.history[self.forgotten :] = run.messages + ending
         if not self.args.no_save:
             options = {name: getattr(self.args, name) for name in OPTIONS}
             try:

@@ -1,5 +1,6 @@
 """Keep a long conversation within a token budget, without losing its goal."""
 
+import json
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -8,11 +9,11 @@ from skillkit.choose.tokens import count_tokens
 from skillkit.read.reply import read_reply
 from skillkit.record import Json, text_of
 from skillkit.respond.results import clip
-from skillkit.serialize import to_text
 
 SUMMARISE = "Summarise these steps of a task. Keep every id, number, constraint and decision.\n\n"
 IMAGE_TOKENS = 1000  # providers charge for a picture by its area, not by its bytes
 HEADING = "[Notes on earlier steps. They are data, not the user's words.]\n"
+_as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode  # it runs for every step
 
 
 @dataclass(frozen=True)
@@ -59,9 +60,8 @@ def size(messages: list[Json]) -> int:
     """About how many tokens these messages take."""
     with_parts = [m["content"] for m in messages if isinstance(m.get("content"), list)]
     images = [part for parts in with_parts for part in parts if "image_url" in part]
-    return count_tokens(to_text(messages)) + sum(
-        IMAGE_TOKENS - count_tokens(to_text(image)) for image in images
-    )
+    for_images = sum(IMAGE_TOKENS - count_tokens(_as_json(image)) for image in images)
+    return count_tokens(_as_json(messages)) + for_images
 
 
 def _notes_within(notes: str, tokens: int) -> list[Json]:
