@@ -15,7 +15,6 @@ from skillkit.define.collection import Skills, check_shared
 from skillkit.define.definition import refuse_guards
 from skillkit.define.documents import FilePath, naming, parse_file, read_text
 from skillkit.define.http import mark_as_from_file
-from skillkit.define.http import mark_as_from_file
 from skillkit.define.schema import resolve
 from skillkit.define.skill import Skill, as_skill, skill
 from skillkit.errors import DefinitionError
@@ -109,7 +108,6 @@ def _add_definitions(skills: Skills, data: Any, options: Json) -> None:
         named = inner if isinstance(inner, dict) else written
         with skills.skipping(str(named.get("name") or named.get("skill_name") or f"item {number}")):
             made = Skill.from_dict(written, **options)
-            mark_as_from_file(made.function)
             mark_as_from_file(made.function)
             skills += [made] if skills.wants(made.name, made.domain) else []
 
