@@ -1,21 +1,24 @@
 """`skillkit lab`: open the first lesson in JupyterLab, with Jupyter's token left on."""
 
 import argparse
+import os
+import sys
 from pathlib import Path
 
 from skillkit import course
-from skillkit.atomic import write_atomically
+from skillkit.course.copies import Changes, copy_course
 from skillkit.errors import DefinitionError
-from skillkit.local.server import share_with_children
-from skillkit.views.language import LANGUAGES
+from skillkit.views.language import LANGUAGES, tr, use
+from skillkit.views.saving import KEEP_PICTURES
 
 FIRST_LESSON = "01_first_call.ipynb"
 OWN_FOLDER = Path("skillkit-course")
-COURSE_FILES = ("*.ipynb", "recordings/*.json", "zh/*.ipynb", "conftest.py", "sanitize.cfg")
+# It changes only the default, so a language that is chosen in the Settings menu still wins.
+CHINESE_MENUS = Path(course.__file__).with_name("jupyter_zh")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--lang", choices=LANGUAGES, default="en", help="the edition to open")
+    parser.add_argument("--lang", choices=LANGUAGES, default="en", help="of the lessons and menus")
     parser.add_argument(
         "--folder",
         type=Path,
@@ -33,35 +36,43 @@ def main(args: argparse.Namespace) -> int:
         raise DefinitionError(
             'The course needs Jupyter. In the project\'s folder: pip install ".[course]"'
         ) from None
+    from skillkit.local.server import share_with_children  # an optional extra
+
+    use(args.lang)
     if course.IN_CLONE and not args.folder:
         root, lessons = course.NOTEBOOKS.parent, course.NOTEBOOKS  # the source is a click away
     else:
         root = lessons = (args.folder or OWN_FOLDER).expanduser().resolve()
-        copied = copy_course(lessons)
-        print(f"The course is in {lessons} ({copied} files added, none replaced).", flush=True)
+        _report(lessons, copy_course(lessons))
     first = lessons / ("" if args.lang == "en" else args.lang) / FIRST_LESSON
     options = [
         f"--ServerApp.root_dir={root}",
         f"--LabApp.default_url=/lab/tree/{first.relative_to(root).as_posix()}",
+        "--ServerApp.jpserver_extensions=skillkit.recording.open_tabs=True",
+        KEEP_PICTURES,
         "--allow-root",  # in a container there is often no other user
         *(["--no-browser"] if args.no_browser else []),
         *([] if args.port is None else [f"--port={args.port}"]),
     ]
+    if args.lang == "zh":
+        folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(CHINESE_MENUS)]
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
     share_with_children()  # or each kernel would load gigabytes of its own
     LabApp.launch_instance([*options, *args.jupyter])  # type: ignore[no-untyped-call]
     return 0
 
 
-def copy_course(folder: Path) -> int:
-    """Add the course's files that the folder lacks, and count them. None is ever replaced."""
-    sources = [path for pattern in COURSE_FILES for path in course.NOTEBOOKS.glob(pattern)]
-    targets = {source: folder / source.relative_to(course.NOTEBOOKS) for source in sources}
-    try:
-        missing = {source: target for source, target in targets.items() if not target.exists()}
-        for source, target in missing.items():
-            write_atomically(target, source.read_text(encoding="utf-8"))
-    except OSError as error:
-        raise DefinitionError(
-            f"Can't copy the course to {folder}: {error.strerror}. Choose another --folder."
-        ) from None
-    return len(missing)
+def _report(folder: Path, changes: Changes) -> None:
+    counts = {"added": len(changes.added), "refreshed": len(changes.refreshed)}
+    print(
+        tr(
+            "The course is in {folder} ({added} files added, {refreshed} refreshed).",
+            folder=folder,
+            **counts,
+        )
+    )
+    if changes.outdated:
+        print(tr("These have a newer version, but you edited them, so they are kept:"))
+        print(*(f"  {name}" for name in changes.outdated), sep="\n")
+        print(tr("To get a new one, rename yours and run `skillkit lab` again."))
+    sys.stdout.flush()

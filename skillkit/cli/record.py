@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from skillkit.ask.endpoint import read_settings, resolve
 from skillkit.errors import DefinitionError, SkillkitError
+from skillkit.record import Json
+from skillkit.recording import open_tabs
 from skillkit.recording.file import NEW_MODEL, Recording
 
 if TYPE_CHECKING:
@@ -40,6 +42,8 @@ def main(args: argparse.Namespace) -> int:
             print(f"not saved. {error}")
     for file in {file for usages in saved.values() for file in usages}:
         _drop_unused(file, saved, notebooks)
+    if saved:
+        print("If a notebook is open, reload it from disk to see its recorded outputs.")
     return int(len(saved) < len(notebooks))
 
 
@@ -68,17 +72,22 @@ def _record(path: Path, model: str) -> "Usages":
             recording.model = model
     if path.read_bytes() != before:
         raise SkillkitError("It was edited meanwhile. The replies are kept: record it again.")
+    open_tabs.stamp(notebook, _replies(usages))
     kernel.save(notebook, path)
     return usages
 
 
-def _summary(usages: "Usages") -> str:
-    models = [
-        reply["model"]
+def _replies(usages: "Usages") -> list[Json]:
+    return [
+        reply
         for file, usage in usages.items()
         for key, reply in Recording(file).replies.items()
         if key in usage.used
     ]
+
+
+def _summary(usages: "Usages") -> str:
+    models = [reply["model"] for reply in _replies(usages)]
     names = ", ".join(sorted(set(models)))
     return f"saved, with {len(models)} replies of {names}" if models else "saved"
 

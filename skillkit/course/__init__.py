@@ -2,11 +2,15 @@
 
 from pathlib import Path
 
+from skillkit.choose.lint import Finding
 from skillkit.course.service import serve
+from skillkit.record import Call
 from skillkit.recording import replay
+from skillkit.views import html, timeline
 from skillkit.views.language import use
+from skillkit.views.messages import translate
 
-__all__ = ["IN_CLONE", "NOTEBOOKS", "serve", "start"]
+__all__ = ["IN_CLONE", "NOTEBOOKS", "serve", "show", "start"]
 
 _PACKED = Path(__file__).parent / "notebooks"  # where a wheel has the course
 IN_CLONE = not _PACKED.is_dir()
@@ -17,3 +21,16 @@ def start(recording: str, language: str = "en") -> None:
     """Begin a lesson: replay its recorded replies, and show labels in its language."""
     use(language)
     replay(recording)
+
+
+def show(*things: Call | Finding) -> html.Html:
+    """Draw calls or the lint's findings. Of a call that was executed, only the outcome."""
+    parts = []
+    for each in things:
+        if isinstance(each, Finding):
+            tone: html.Tone = "bad" if each.severity == "error" else "warn"
+            parts.append(html.box(translate(str(each), "finding"), tone=tone))
+        else:
+            written, *outcome = timeline.call_steps(each)
+            parts += map(timeline.draw_step, outcome if each.content else [written, *outcome])
+    return html.join(*parts)

@@ -54,7 +54,7 @@ FRESH_CASES = [
     Case("Have a nice day.", []),
 ]
 
-# Held out too, and written once those had proved too few: all are for the fixed skill.
+# Held out too, and written after a test on those had proved too small: all are for the fixed skill.
 PARCEL_CASES = [
     _case(question, "get_scans", "O1002")
     for question in [

@@ -2,8 +2,13 @@
 
 from typing import Any
 
-from skillkit.course.exercise import exercise, expect
-from skillkit.define.skill import Skill
+from skillkit.course.exercise import (
+    exercise,
+    expect,
+    expect_result,
+    expect_skill,
+    expect_type,
+)
 
 STEPS = {
     "recognise the intent": "model",
@@ -25,22 +30,19 @@ STEPS = {
             "write the answer": "model",
         }
     """,
-    wrong=[
-        'who = dict.fromkeys(who, "model")',
-        'who = dict.fromkeys(who, "program")',
-    ],
 )
-def who_does_it(who: dict[str, str]) -> None:
+def who_does_it(who: Any) -> None:
+    said = {step: str(expect_type(who, dict).get(step)).strip().lower() for step in STEPS}
     for step in STEPS:
-        filled = who.get(step) in ("model", "program")
+        filled = said[step] in ("model", "program")
         expect(filled, 'Write "model" or "program" for "{step}".', step=step)
     expect(
-        who["execute it"] == "program",
+        said["execute it"] == "program",
         "The model runs no code. It wrote a request, and your program ran the function.",
     )
     for step, right in STEPS.items():
         expect(
-            who[step] == right,
+            said[step] == right,
             '"{step}" is a matter of reading and writing text. Look at who did it above.',
             step=step,
         )
@@ -54,34 +56,13 @@ def who_does_it(who: dict[str, str]) -> None:
             """Count how many times a letter occurs in a word."""
             return word.lower().count(letter.lower())
     ''',
-    wrong=[
-        """
-        @skill
-        def count_letter(word: str, letter: str) -> int:
-            return word.lower().count(letter.lower())
-        """,
-        '''
-        @skill
-        def count_letter(word: str, letter: str) -> int:
-            """Count how many times a letter occurs in a word."""
-            return word.count(letter)
-        ''',
-    ],
 )
 def first_skill(count_letter: Any) -> None:
-    expect(isinstance(count_letter, Skill), "Keep the line @skill above the function.")
+    expect_skill(count_letter)
     examples = [("strawberry", "r", 3), ("kiwi", "z", 0), ("Anna", "a", 2), ("banana", "N", 2)]
     for word, letter, right in examples:
-        got = count_letter(word, letter)
-        expect(
-            got == right,
-            "count_letter({word!r}, {letter!r}) gives {got!r}, but it should give {right}.",
-            word=word,
-            letter=letter,
-            got=got,
-            right=right,
-        )
+        expect_result(count_letter, word, letter, right=right)
     expect(
-        count_letter.function.__doc__,
+        count_letter.description.strip(),
         "It counts correctly, but the model never sees your code. Say what it does in a docstring.",
     )

@@ -3,11 +3,20 @@
 from typing import Any
 
 from skillkit.choose.lint import lint
-from skillkit.course.exercise import exercise, expect
+from skillkit.course.exercise import (
+    exercise,
+    expect,
+    expect_refused,
+    expect_result,
+    expect_runs,
+    expect_skill,
+    expect_type,
+)
 from skillkit.define.skill import Skill
 from skillkit.errors import DefinitionError
-from skillkit.execute.executor import execute
-from skillkit.record import Call, Json
+from skillkit.views.messages import translate
+
+SCHEMA = ("arguments",)  # a model can't see a check in the code, so here the schema has to refuse
 
 
 @exercise(
@@ -26,31 +35,19 @@ from skillkit.record import Call, Json
             },
         }
     """,
-    wrong=[
-        f"""
-        bill["parameters"]["properties"]["people"] = {people}
-        bill["parameters"]["required"] = {required}
-        """
-        for people, required in [
-            ({"type": "integer", "minimum": 1}, ["total"]),
-            ({"type": "number", "minimum": 1}, ["total", "people"]),
-            ({"type": "integer"}, ["total", "people"]),
-            ({"type": "integer", "minimum": 1}, ["total", "people"]),
-        ]
-    ],
 )
-def by_hand(definition: Json) -> None:
-    def split_bill(total: float, people: int) -> float:
-        return total / people
+def by_hand(definition: Any) -> None:
+    def split_bill(total: float, people: int) -> str:
+        return "done"
 
     try:
-        made = Skill.from_dict(definition, split_bill)
+        made = Skill.from_dict(expect_type(definition, dict), split_bill)
     except DefinitionError as error:
         expect(False, "It doesn't load: {error}", error=error)
-    expect(_passes(made, total=90.5, people=1), "It refuses a bill of 90.5 for one person.")
-    expect(not _passes(made, total=90, people=2.5), "It lets 2.5 people through. Check the type.")
-    expect(not _passes(made, total=90, people=0), "It lets 0 people through. Add a minimum.")
-    expect("people" in made.parameters.get("required", ()), 'Add people to "required".')
+    for people in (1, 2, 12):
+        expect_runs(made, {"total": 90.5, "people": people})
+    for wrong in ({"people": 2.5}, {"people": 0}, {}):
+        expect_refused(made, {"total": 90, **wrong}, by=SCHEMA)
     _expect_clean(made)
 
 
@@ -67,28 +64,16 @@ def by_hand(definition: Json) -> None:
             """
             return f"Ordered {cups} {size}"
     ''',
-    wrong=[
-        """
-        @skill
-        def order_coffee(size: Literal["small", "large"], cups: int) -> str:
-            return f"Ordered {cups} {size}"
-        """,
-        '''
-        @skill
-        def order_coffee(size: Literal["small", "large"], cups: int = 1) -> str:
-            """Order coffee from the café downstairs."""
-            return f"Ordered {cups} {size}"
-        ''',
-    ],
 )
 def from_hints(order: Any) -> None:
-    expect(isinstance(order, Skill), "Keep the line @skill above the function.")
-    for size in ("small", "large"):
-        expect(_passes(order, size=size, cups=2), "It refuses two {size} cups.", size=size)
-    expect(not _passes(order, size="huge", cups=1), 'A model could order the size "huge".')
-    expect(not _passes(order, size="small", cups="a few"), 'A model could order "a few" cups.')
-    cups = order.parameters["properties"]["cups"]
-    expect(cups.get("default") == 1, "Give cups a default of 1, so that it can be left out.")
+    expect_skill(order)
+    for size, cups in [("small", 1), ("large", 3)]:
+        expect_runs(order, {"size": size, "cups": cups})
+    for wrong in ({"size": "huge"}, {"size": "medium"}, {"cups": "a few"}, {"cups": 2.5}):
+        expect_refused(order, {"size": "small", "cups": 1} | wrong, by=SCHEMA)
+    expect_runs(order, {"size": "small"})
+    default = order.defaults.get("cups")
+    expect(default == 1, "The default of cups is {default}, but it should be 1.", default=default)
     _expect_clean(order)
 
 
@@ -100,20 +85,6 @@ def from_hints(order: Any) -> None:
             """Find which city is warmer today, the first or the second."""
             return max(first, second, key=lambda city: get_weather(city=city)["celsius"])
     ''',
-    wrong=[
-        '''
-        @composite(get_weather)
-        def warmer_city(first: str, second: str) -> str:
-            """Find which city is warmer today, the first or the second."""
-            return max(get_weather(city=first)["celsius"], get_weather(city=second)["celsius"])
-        ''',
-        '''
-        @composite(get_weather)
-        def warmer_city(first: str, second: str) -> str:
-            """Find which city is warmer today, the first or the second."""
-            return max(first, second, key=lambda city: get_weather(city=city)["degrees"])
-        ''',
-    ],
 )
 def combine(warmer_city: Any) -> None:
     is_composite = isinstance(warmer_city, Skill) and warmer_city.runner
@@ -121,24 +92,13 @@ def combine(warmer_city: Any) -> None:
     for first, second, right in [
         ("Beijing", "Shanghai", "Shanghai"),
         ("Guangzhou", "Shanghai", "Guangzhou"),
+        ("Shanghai", "Beijing", "Shanghai"),
         ("Beijing", "Guangzhou", "Guangzhou"),
     ]:
-        call = execute([warmer_city], Call(warmer_city.name, {"first": first, "second": second}))
-        expect(call.error is None, "The call failed: {error}", error=call.error)
-        expect(
-            call.result == right,
-            "For {first} and {second} it gives {got!r}, but it should give {right!r}.",
-            first=first,
-            second=second,
-            got=call.result,
-            right=right,
-        )
-
-
-def _passes(made: Skill, **arguments: object) -> bool:
-    return execute([made], Call(made.name, arguments)).check != "arguments"
+        expect_result(warmer_city, first, second, right=right)
+        expect_runs(warmer_city, {"first": first, "second": second})
 
 
 def _expect_clean(made: Skill) -> None:
-    advice = " ".join(finding.message for finding in lint([made]))
+    advice = " ".join(translate(finding.message, "finding") for finding in lint([made]))
     expect(not advice, "It takes the right values, but the lint says: {advice}", advice=advice)

@@ -1,10 +1,14 @@
 """The exercises of lesson 3."""
 
-from collections.abc import Callable
 from typing import Any
 
-from skillkit.course.exercise import exercise, expect
-from skillkit.define.skill import Skill
+from skillkit.course.exercise import (
+    exercise,
+    expect,
+    expect_result,
+    expect_type,
+    result_of,
+)
 from skillkit.examples import calculator, get_inventory
 from skillkit.record import Json
 from skillkit.views.formatting import as_json
@@ -20,20 +24,9 @@ CABLE: Json = {"function_name": "get_inventory", "parameters": {"product_id": "B
             lines = [json.dumps(each.definition["function"], ensure_ascii=False) for each in skills]
             return "You can call these functions:\n" + "\n".join(lines) + "\n" + form
     """,
-    wrong=[
-        """
-        def make_prompt(skills):
-            return " ".join(f"{each.name}: {each.description}" for each in skills) + form
-        """,
-        """
-        def make_prompt(skills):
-            return json.dumps([each.definition for each in skills])
-        """,
-    ],
 )
-def any_skills(make_prompt: Callable[[list[Skill]], Any]) -> None:
-    prompt = make_prompt([calculator, get_inventory])
-    expect(isinstance(prompt, str), "Return the prompt as one string.")
+def any_skills(make_prompt: Any) -> None:
+    prompt = expect_type(result_of(make_prompt, [calculator, get_inventory]), str)
     for each in (calculator, get_inventory):
         expect(each.name in prompt, "The prompt doesn't name {name}.", name=each.name)
         described = each.description[:20] in prompt
@@ -43,7 +36,7 @@ def any_skills(make_prompt: Callable[[list[Skill]], Any]) -> None:
     expect("sqrt" in prompt, "The model can't know which values operation takes.")
     expect("function_name" in prompt, "Keep form: it tells the model how to write a call.")
     expect(
-        "get_inventory" not in make_prompt([calculator]),
+        "get_inventory" not in str(result_of(make_prompt, [calculator])),
         "The prompt offers get_inventory even when it is not in the list.",
     )
 
@@ -55,30 +48,14 @@ def any_skills(make_prompt: Callable[[list[Skill]], Any]) -> None:
             said = reply.split("</think>")[-1]
             return [] if "<think>" in said else find_calls(said)
     """,
-    wrong=[
-        """
-        def meant_calls(reply):
-            return find_calls(reply.split("</think>")[-1])
-        """,
-        """
-        def meant_calls(reply):
-            return [] if "<think>" in reply else find_calls(reply)
-        """,
-    ],
 )
-def skip_thinking(meant_calls: Callable[[str], Any]) -> None:
+def skip_thinking(meant_calls: Any) -> None:
     mouse, cable = as_json(MOUSE), as_json(CABLE)
     for reply, right in [
         (f"<think>Maybe {mouse}? No need.</think>Good morning!", []),
         (f"<think>Maybe {mouse}? No, the cable.</think>{cable}", [CABLE]),
         (f"{mouse}\n{cable}", [MOUSE, CABLE]),
         (f"<think>Maybe {mouse}? Or perh", []),
+        (f"<think>\nMaybe {mouse}?\nNo.\n</think>\n{cable}", [CABLE]),
     ]:
-        got = meant_calls(reply)
-        expect(
-            got == right,
-            "For the reply {reply!r} it gives {got}, but it should give {right}.",
-            reply=reply,
-            got=got,
-            right=right,
-        )
+        expect_result(meant_calls, reply, right=right)

@@ -1,16 +1,30 @@
 """The exercises of lesson 4."""
 
 import copy
-from collections.abc import Callable
 from typing import Any
 
-from skillkit.course.exercise import exercise, expect
+from skillkit.course.exercise import (
+    exercise,
+    expect,
+    expect_result,
+    expect_type,
+    result_of,
+)
 from skillkit.examples import calculator, get_inventory
 from skillkit.record import Json
 from skillkit.testing import calls, scripted
 
 STOCK = ("get_inventory", {"product_id": "A0045"})
 ROOT = ("calculator", {"num1": 100, "operation": "sqrt"})
+CHOICES = {
+    "a chat in which some questions need a skill": "auto",
+    "the last round, which must end in words": "none",
+    "a search box that must use one skill or another": "required",
+    "a stock form that must call get_inventory": {
+        "type": "function",
+        "function": {"name": "get_inventory"},
+    },
+}
 
 
 @exercise(
@@ -20,26 +34,11 @@ ROOT = ("calculator", {"num1": 100, "operation": "sqrt"})
             functions = [call.function for call in reply.tool_calls or []]
             return [(each.name, json.loads(each.arguments)) for each in functions]
     """,
-    wrong=[
-        """
-        def read_calls(reply):
-            return [(c.function.name, c.function.arguments) for c in reply.tool_calls or []]
-        """,
-        """
-        def read_calls(reply):
-            return [(c.function.name, json.loads(c.function.arguments)) for c in reply.tool_calls]
-        """,
-    ],
 )
-def parse_it(read_calls: Callable[[Any], Any]) -> None:
+def parse_it(read_calls: Any) -> None:
     for wanted in ([STOCK], [ROOT, STOCK]):
-        got = read_calls(_message(calls(*wanted)))
-        expect(got == wanted, "It gives {got}, but it should give {right}.", got=got, right=wanted)
-    try:
-        got = read_calls(_message("Good morning!"))
-    except TypeError:
-        got = None
-    expect(got == [], "A reply in words has tool_calls=None. For that, return an empty list.")
+        expect_result(read_calls, _message(calls(*wanted)), right=wanted)
+    expect_result(read_calls, _message("Good morning!"), right=[])
 
 
 @exercise(
@@ -55,19 +54,15 @@ def parse_it(read_calls: Callable[[Any], Any]) -> None:
             },
         }
     """,
-    wrong=[
-        'choice = dict.fromkeys(choice, "required")',
-        'choice = dict(zip(choice, ["auto", "none", "required", "get_inventory"]))',
-    ],
 )
-def who_chooses(choice: Json) -> None:
-    chat, last, search, form = choice.values()
-    expect("?" not in choice.values(), 'Replace every "?".')
-    expect(chat == "auto", "In a chat, the model has to be free both to call and to answer.")
-    expect(last == "none", "In the last round, one more call would leave the user with no answer.")
-    expect(search == "required", "The search box needs a call, but the model picks the skill.")
-    named = {"type": "function", "function": {"name": "get_inventory"}}
-    expect(form == named, "For the form, name the skill in an object, as in the table above.")
+def who_chooses(choice: Any) -> None:
+    said = [expect_type(choice, dict).get(case, "?") for case in CHOICES]
+    expect("?" not in said, 'Replace every "?".')
+    chat, last, search, form = (a == b for a, b in zip(said, CHOICES.values(), strict=True))
+    expect(chat, "In a chat, the model has to be free both to call and to answer.")
+    expect(last, "In the last round, one more call would leave the user with no answer.")
+    expect(search, "The search box needs a call, but the model picks the skill.")
+    expect(form, "For the form, name the skill in an object, as in the table above.")
 
 
 @exercise(
@@ -80,27 +75,25 @@ def who_chooses(choice: Json) -> None:
             tools = [{"type": "function", "function": each} for each in old["functions"]]
             return {"tools": tools, "tool_choice": choice}
     """,
-    wrong=[
-        """
-        def modernise(old):
-            tools = [{"type": "function", "function": each} for each in old["functions"]]
-            return {"tools": tools, "tool_choice": old["function_call"]}
-        """,
-    ],
 )
-def upgrade(modernise: Callable[[Json], Any]) -> None:
+def upgrade(modernise: Any) -> None:
     tools = [calculator.definition, get_inventory.definition]
-    name = {"name": "calculator"}
-    for before, after in [("none", "none"), (name, {"type": "function", "function": name})]:
+    names = [{"name": each.name} for each in (calculator, get_inventory)]
+    named = [(name, {"type": "function", "function": name}) for name in names]
+    for before, after in [("none", "none"), ("auto", "auto"), *named]:
         old = {"functions": [tool["function"] for tool in tools], "function_call": before}
-        new = modernise(copy.deepcopy(old))
-        has_keys = isinstance(new, dict) and new.keys() == {"tools", "tool_choice"}
+        new = {"tool_choice": "auto"} | expect_type(result_of(modernise, copy.deepcopy(old)), dict)
+        has_keys = new.keys() == {"tools", "tool_choice"}
         expect(has_keys, 'Return a dict with just the keys "tools" and "tool_choice".')
-        expect(new["tools"] == tools, "A tool is more than a function: it has a wrapper around it.")
+        expect(
+            expect_type(new["tools"], list) == tools,
+            'Each of the tools should be {"type": "function", "function": ...}, around a function.',
+        )
         expect(
             new["tool_choice"] == after,
-            "For function_call={before!r}, tool_choice should be {after!r}.",
+            "For function_call={before!r}, tool_choice is {got!r}, but it should be {after!r}.",
             before=before,
+            got=new["tool_choice"],
             after=after,
         )
 

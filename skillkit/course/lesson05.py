@@ -1,16 +1,26 @@
 """The exercises of lesson 5."""
 
+import re
 from typing import Any
 
-from skillkit.course.exercise import exercise, expect
-from skillkit.define.skill import Skill, skill
+from skillkit.course.exercise import (
+    exercise,
+    expect,
+    expect_refused,
+    expect_runs,
+    expect_skill,
+    expect_type,
+    facts_of,
+    try_call,
+)
+from skillkit.define.skill import skill
 from skillkit.errors import DefinitionError
 from skillkit.examples import calculator
-from skillkit.execute.executor import execute
-from skillkit.record import Call, Json
-from skillkit.views.formatting import call_text
+from skillkit.read.reply import without
+from skillkit.record import Json
 
-BOOKING: Json = {"day": "2026-05-12", "people": 4, "area": "outside"}
+OUTSIDE: Json = {"day": "2126-05-12", "people": 4, "area": "outside"}  # never a day in the past
+INSIDE: Json = {"day": "2126-06-13", "people": 2, "area": "inside"}
 
 
 @exercise(
@@ -21,33 +31,30 @@ BOOKING: Json = {"day": "2026-05-12", "people": 4, "area": "outside"}
             """Book a restaurant table on a day, for a number of people."""
             return "Booked"
     ''',
-    wrong=[
-        """
-        @skill
-        def book_table(day: date, people: int, area: str = "inside"):
-            return "Booked"
-        """,
-        """
-        @skill
-        def book_table(day: date, people: int = 2, area: Literal["inside", "outside"] = "inside"):
-            return "Booked"
-        """,
-    ],
 )
 def tighten(book_table: Any) -> None:
-    expect(isinstance(book_table, Skill), "Keep the line @skill above the function.")
-    for change in ({}, {"area": "inside"}):
-        call = execute([book_table], Call(book_table.name, BOOKING | change))
-        expect(call.error is None, "A good call is refused: {error}", error=call.error)
+    expect_skill(book_table)
+    outside, inside = (_words(expect_runs(book_table, good)) for good in (OUTSIDE, INSIDE))
     for bad in ({"day": "next Friday"}, {"people": "a few"}, {"people": 2.5}, {"area": "garden"}):
-        call = execute([book_table], Call(book_table.name, BOOKING | bad))
-        expect(call.error, "{call} would still run.", call=call_text(call.name, call.arguments))
-    schema = book_table.parameters
+        expect_refused(book_table, OUTSIDE | bad)
     for name in ("day", "people"):
-        required = name in schema.get("required", ())
-        expect(required, "A default for {name} would be a guess. Make it required.", name=name)
-    default = schema["properties"]["area"].get("default")
-    expect(default == "inside", 'Give area the default "inside".')
+        # Refusing is right, and so is asking. A result with the words of every booking is neither.
+        call = try_call(book_table, without(OUTSIDE, name))
+        asks = book_table.defaults[name] is None and not outside & inside <= _words(call.result)
+        expect(
+            call.error or asks,
+            "{call} gives {got!r}, though nobody gave {name}.",
+            **facts_of(call),
+            got=call.result,
+            name=name,
+        )
+    usual = _words(expect_runs(book_table, without(INSIDE, "area")))
+    sits_inside = usual == inside and book_table.defaults["area"] in ("inside", None)
+    expect(sits_inside, "A guest who names no area is not seated inside.")
+
+
+def _words(result: object) -> set[str]:
+    return set(re.findall(r"[^\W\d]+", str(result)))
 
 
 @exercise(
@@ -59,14 +66,10 @@ def tighten(book_table: Any) -> None:
             "num2": {"圆周率": 3.14},
         }
     """,
-    wrong=[
-        'synonyms = {"乘以": "mul", "加上": "add", "圆周率": 3.14}',
-        'synonyms = {"operation": {"乘以": "mul", "加上": "add"}, "num1": {"圆周率": 3.14}}',
-    ],
 )
-def teach_words(synonyms: Json) -> None:
+def teach_words(synonyms: Any) -> None:
     try:
-        taught = skill(calculator, synonyms=synonyms)
+        taught = skill(calculator, synonyms=expect_type(synonyms, dict))
     except DefinitionError as error:
         expect(False, "It doesn't load: {error}", error=error)
     for a, word, b, right in [
@@ -75,12 +78,11 @@ def teach_words(synonyms: Json) -> None:
         ("圆周率", "乘以", 50, 157),
         (1, "加上", "圆周率", 4.14),
     ]:
-        arguments = {"num1": a, "operation": word, "num2": b}
-        call = execute([taught], Call(taught.name, dict(arguments)))
+        got = expect_runs(taught, {"num1": a, "operation": word, "num2": b})
         expect(
-            call.result == right,
-            "{call} should give {right}, but it gives: {got}",
-            call=call_text(taught.name, arguments),
+            got == right,
+            "{call} gives {got}, but it should give {right!r}.",
+            call=f"{a} {word} {b}",
+            got=got,
             right=right,
-            got=call.error or call.result,
         )

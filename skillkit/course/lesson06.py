@@ -1,12 +1,19 @@
 """The exercises of lesson 6."""
 
-from collections.abc import Callable
+import re
 from typing import Any
 
-from skillkit.course.exercise import exercise, expect
+from skillkit.course.exercise import (
+    exercise,
+    expect,
+    expect_refused,
+    expect_result,
+    expect_runs,
+    expect_type,
+    facts_of,
+)
 from skillkit.define.skill import skill
-from skillkit.execute.executor import execute
-from skillkit.record import Call, Json
+from skillkit.record import Json
 
 STOPS = {
     'divide {"a": 1, "b": ': "read",
@@ -29,12 +36,11 @@ STOPS = {
             'divide {"a": 1, "b": "0"}': "execution",
         }
     """,
-    wrong=['stops = dict(zip(stops, ["read", "name", "arguments", "arguments", "arguments"]))'],
 )
-def where_it_stops(stops: dict[str, str]) -> None:
+def where_it_stops(stops: Any) -> None:
     order = list(STOPS.values())
     for call, right in STOPS.items():
-        said = stops.get(call, "")
+        said = str(expect_type(stops, dict).get(call)).strip().lower()
         expect(said in order, "Write one of {checks} for: {call}", checks=order, call=call)
         expect(
             order.index(said) >= order.index(right),
@@ -56,42 +62,21 @@ def where_it_stops(stops: dict[str, str]) -> None:
                 return False
             return "minimum" not in schema or value >= schema["minimum"]
     """,
-    wrong=[
-        """
-        def fits(value, schema):
-            return type(value) in TYPES[schema["type"]] and value in schema["enum"]
-        """,
-        """
-        def fits(value, schema):
-            if schema.get("minimum") and value < schema["minimum"]:
-                return False
-            return type(value) in TYPES[schema["type"]] and value in schema.get("enum", [value])
-        """,
-    ],
 )
-def stricter(fits: Callable[[Any, Json], bool]) -> None:
-    size = {"type": "string", "enum": ["S", "M", "L"]}
-    count = {"type": "integer", "minimum": 0}
+def stricter(fits: Any) -> None:
     tries: list[tuple[Json, list[Any], list[Any]]] = [
         ({"type": "string"}, ["A0045"], [45, None]),
-        (size, ["S", "L"], ["XL", "s"]),
-        (count, [0, 3], [-1, True, "3", None]),
+        ({"type": "string", "enum": ["S", "M", "L"]}, ["S", "L"], ["XL", "s"]),
+        ({"type": "integer", "minimum": 0}, [0, 3], [-1, True, "3", None]),
         ({"type": "number", "minimum": 1.5}, [1.5, 2], [1]),
+        ({"type": "integer"}, [-1], [2.5]),
+        ({"type": "integer", "enum": [1, 2, 4], "minimum": 2}, [2], [1, 3]),
     ]
     for schema, good, bad in tries:
-        for value, right in [*((v, True) for v in good), *((v, False) for v in bad)]:
-            try:
-                got: object = fits(value, schema)
-            except (KeyError, TypeError) as error:
-                got = error
-            expect(
-                got is right,
-                "fits({value!r}, {schema}) gives {got!r}, but it should give {right}.",
-                value=value,
-                schema=schema,
-                got=got,
-                right=right,
-            )
+        for value in good:
+            expect_result(fits, value, dict(schema), right=True)
+        for value in bad:
+            expect_result(fits, value, dict(schema), right=False)
 
 
 @exercise(
@@ -103,45 +88,23 @@ def stricter(fits: Callable[[Any, Json], bool]) -> None:
             if values["quantity"] > left:
                 raise CallError(f"Only {left} units are in stock. Reserve {left} or fewer.")
     """,
-    wrong=[
-        """
-        def enough_stock(values):
-            if values["quantity"] > STOCK[values["product_id"]]:
-                raise CallError("Invalid quantity.")
-        """,
-        """
-        def enough_stock(values):
-            if values["quantity"] >= (left := STOCK[values["product_id"]]):
-                raise CallError(f"Only {left} units are in stock.")
-        """,
-    ],
 )
-def helpful_rule(rule: Callable[[Json], Any], stock: dict[str, int]) -> None:
+def helpful_rule(rule: Any, stock: dict[str, int]) -> None:
+    expect(callable(rule), "The check needs a function, but got {got}.", got=repr(rule))
+
     @skill(rules=[rule])
     def reserve(product_id: str, quantity: int) -> str:
         """Reserve units of a product."""
         return "reserved"
 
     for product_id, left in stock.items():
-        fair, greedy = (
-            execute([reserve], Call("reserve", {"product_id": product_id, "quantity": quantity}))
-            for quantity in (left, left + 1)
-        )
-        facts = {"product": product_id, "left": left}
-        expect(
-            not fair.error,
-            "{product} has {left} in stock, so reserving {left} should pass. It got: {error}",
-            error=fair.error,
-            **facts,
-        )
-        expect(
-            greedy.check == "rule",
-            "{product} has {left} in stock. Raise a CallError when a call asks for more.",
-            **facts,
-        )
-        expect(
-            str(left) in str(greedy.error),
-            'From "{error}" the model can\'t tell what would work. Say that {left} are left.',
-            error=greedy.error,
-            **facts,
-        )
+        for quantity in (1, left) if left else ():
+            expect_runs(reserve, {"product_id": product_id, "quantity": quantity})
+        for quantity in (left + 1, left + 500):
+            call = expect_refused(reserve, {"product_id": product_id, "quantity": quantity})
+            expect(
+                str(left) in re.findall(r"\d+", str(call.content)),
+                'From "{error}" the model can\'t tell what would work. Say that {left} are left.',
+                **facts_of(call),
+                left=left,
+            )

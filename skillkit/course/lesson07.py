@@ -1,10 +1,15 @@
 """The exercises of lesson 7."""
 
+import copy
 import json
-from collections.abc import Callable
 from typing import Any
 
-from skillkit.course.exercise import exercise, expect
+from skillkit.course.exercise import (
+    exercise,
+    expect,
+    expect_type,
+    result_of,
+)
 from skillkit.record import Json
 
 
@@ -20,33 +25,12 @@ from skillkit.record import Json
                 messages.append({"role": "tool", "tool_call_id": call_id, "content": content})
             return messages
     """,
-    wrong=[
-        """
-        def tool_messages(ids, results):
-            return [
-                {"role": "tool", "tool_call_id": call_id, "content": json.dumps(results[call_id])}
-                for call_id in ids
-                if call_id in results
-            ]
-        """,
-        """
-        def tool_messages(ids, results):
-            found = {id_: results.get(id_) or {"error": "Timed out."} for id_ in ids}
-            return [
-                {"role": "tool", "tool_call_id": call_id, "content": json.dumps(result)}
-                for call_id, result in found.items()
-            ]
-        """,
-    ],
 )
-def every_call_answered(tool_messages: Callable[[list[str], Json], list[Json]]) -> None:
+def every_call_answered(tool_messages: Any) -> None:
     results = {"c": {"stock": 120, "on_sale": True}, "a": 0}
-    for ids in (["a", "c"], ["a", "b", "c"]):
-        try:
-            messages = tool_messages(list(ids), dict(results))
-        except KeyError:
-            messages = []
-        expect(isinstance(messages, list), "Return a list of messages.")
+    for ids in (["a", "c"], ["a", "b", "c"], ["c", "a"]):
+        got = result_of(tool_messages, list(ids), copy.deepcopy(results))
+        messages = expect_type(got, list, dict)
         answered = [message.get("tool_call_id") for message in messages]
         expect(
             answered == ids,
@@ -57,27 +41,31 @@ def every_call_answered(tool_messages: Callable[[list[str], Json], list[Json]]) 
             answered=answered,
         )
         for call_id, message in zip(ids, messages, strict=True):
-            content = message.get("content")
             expect(message.get("role") == "tool", 'A result\'s message has the role "tool".')
-            expect(isinstance(content, str), "The content must be text, not {got!r}.", got=content)
+            content = message.get("content")
+            told = _parsed(content)
             if call_id in results:
                 expect(
-                    _parsed(content) == results[call_id],
+                    told == results[call_id],
                     "The result of {id} is {right} in JSON, but its message says {got}.",
                     id=call_id,
                     right=json.dumps(results[call_id]),
                     got=content,
                 )
             else:
-                says_so = "error" in str(content).lower()
-                expect(says_so, 'Tell the model of the missing result: {"error": "..."}.')
+                expect(
+                    isinstance(told, dict) and told.get("error"),
+                    'For the missing result, the message says {got} and not {{"error": "..."}}.',
+                    got=content,
+                )
 
 
-def _parsed(text: Any) -> Any:
+def _parsed(content: Any) -> Any:
+    expect(isinstance(content, str), "The content must be text, not {got!r}.", got=content)
     try:
-        return json.loads(text)
+        return json.loads(content)
     except ValueError:
-        return None
+        expect(False, "The content {got} is not JSON.", got=content)
 
 
 @exercise(
@@ -93,19 +81,8 @@ def _parsed(text: Any) -> Any:
                 calls[index]["arguments"] += fragment["arguments"]
             return list(calls.values())
     """,
-    wrong=[
-        """
-        def assemble(fragments):
-            calls = []
-            for fragment in fragments:
-                if "id" in fragment:
-                    calls.append({"id": fragment["id"], "name": fragment["name"], "arguments": ""})
-                calls[-1]["arguments"] += fragment["arguments"]
-            return calls
-        """
-    ],
 )
-def joined_fragments(assemble: Callable[[list[Json]], list[Json]]) -> None:
+def joined_fragments(assemble: Any) -> None:
     first: list[Json] = [
         {"index": 0, "id": "a", "name": "get_inventory", "arguments": ""},
         {"index": 0, "arguments": '{"product_id": "A0'},
@@ -121,7 +98,7 @@ def joined_fragments(assemble: Callable[[list[Json]], list[Json]]) -> None:
     ]
 
     def assembled(*fragments: Json) -> list[Json]:
-        calls = assemble([dict(fragment) for fragment in fragments]) or []
+        calls = expect_type(result_of(assemble, [dict(each) for each in fragments]), list, dict)
         return [{key: call.get(key) for key in whole[0]} for call in calls]
 
     got = assembled(*first)
@@ -134,6 +111,7 @@ def joined_fragments(assemble: Callable[[list[Json]], list[Json]]) -> None:
     got = assembled(*first[:2], second[0], first[2], second[1])
     expect(
         got == whole,
-        "The fragments of two calls can be mixed. Sort them out by their index. You got {got}.",
+        "The mixed fragments of two calls should give {right}, but they give {got}.",
+        right=whole,
         got=got,
     )

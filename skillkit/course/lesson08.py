@@ -1,15 +1,22 @@
 """The exercises of lesson 8."""
 
-from collections.abc import Callable
 from typing import Any
 
 from skillkit.choose.lint import lint
 from skillkit.choose.router import Router
 from skillkit.choose.tokens import budget
-from skillkit.course.exercise import exercise, expect
+from skillkit.course.exercise import (
+    exercise,
+    expect,
+    expect_runs,
+    expect_skill,
+    expect_type,
+    result_of,
+)
 from skillkit.define.skill import Skill, skill
 from skillkit.evaluation import load_cases
 from skillkit.examples.shop import CASES, Shop
+from skillkit.views.messages import translate
 
 REPAIRS = ["My headphones stopped working.", "The speaker is faulty.", "O1001 的耳机坏了"]
 
@@ -25,23 +32,12 @@ REPAIRS = ["My headphones stopped working.", "The speaker is faulty.", "O1001 �
                 kept.append(each)
             return kept
     """,
-    wrong=[
-        """
-        def within(ranked, limit):
-            return [each for each in ranked if budget([each]).total <= limit][:3]
-        """,
-        """
-        def within(ranked, limit):
-            return ranked[:1]
-        """,
-    ],
 )
-def token_limit(within: Callable[[list[Skill], int], Any]) -> None:
+def token_limit(within: Any) -> None:
     ranked = Shop().skills[:8]
     costs = [budget(ranked[:count]).total for count in range(len(ranked) + 1)]
     for limit, count in [(costs[3] - 1, 2), (costs[5], 5), (10, 0), (10_000, 8)]:
-        kept = within(list(ranked), limit)
-        expect(isinstance(kept, list), "Return a list of skills.")
+        kept = expect_type(result_of(within, list(ranked), limit), list, Skill)
         cost = budget(kept).total
         expect(
             cost <= limit,
@@ -51,9 +47,10 @@ def token_limit(within: Callable[[list[Skill], int], Any]) -> None:
         )
         expect(
             kept == ranked[:count],
-            "With a limit of {limit} tokens, the first {count} skills fit. Keep those, in order.",
+            "With a limit of {limit} tokens, the first {count} skills fit, but you kept {kept}.",
             limit=limit,
             count=count,
+            kept=[each.name for each in kept],
         )
 
 
@@ -62,14 +59,10 @@ def token_limit(within: Callable[[list[Skill], int], Any]) -> None:
     solution="""
         keywords = ["broken", "fix", "维修", "坏了", "working", "faulty"]
     """,
-    wrong=[
-        'keywords += ["stopped working", "faulty"]',
-        'keywords = ["working", "faulty"]',
-    ],
 )
 def findable(keywords: Any) -> None:
     shop = Shop()
-    repair = skill(shop["request_repair"], keywords=keywords)
+    repair = skill(shop["request_repair"], keywords=expect_type(keywords, list, str))
     router = Router([repair if each.name == repair.name else each for each in shop.skills])
     for question in REPAIRS:
         found = repair in router.matches(question, 3)
@@ -86,7 +79,7 @@ def findable(keywords: Any) -> None:
     hint="Name it for its job, and call the parameter product_id. Describe both in the docstring.",
     solution='''
         @skill(name="get_weight")
-        def mended(product_id: str) -> int:
+        def improved(product_id: str) -> int:
             """Tell how heavy a product is, in grams.
 
             Args:
@@ -94,19 +87,17 @@ def findable(keywords: Any) -> None:
             """
             return shop.db.get("products", product_id)["weight_g"]
     ''',
-    wrong=[
-        'mended = skill(query, name="get_weight", description="Tell how heavy a product is.")',
-        'mended = shop["get_inventory"]',
-    ],
 )
-def clean(mended: Any) -> None:
-    expect(isinstance(mended, Skill), "Keep the line @skill above the function.")
-    skills = [*Shop().skills, mended]
+def clean(improved: Any) -> None:
+    expect_skill(improved)
+    skills = [*Shop().skills, improved]
     for finding in lint(skills):
-        expect(False, "The lint still says: {finding}", finding=finding)
+        expect(False, "The lint still says: {finding}", finding=translate(str(finding), "finding"))
     question = "How heavy is A0045?"
     expect(
-        mended in Router(skills).matches(question, 3),
-        'The lint is content, but "{question}" does not find it. Use the words that people use.',
+        improved in Router(skills).matches(question, 3),
+        'The lint finds nothing, but "{question}" does not find it. Use the words that people use.',
         question=question,
     )
+    got = expect_runs(improved, dict.fromkeys(list(improved.parameters["properties"])[:1], "A0045"))
+    expect("85" in str(got), "A0045 weighs 85 grams, but the skill gives {got!r}.", got=got)

@@ -1,17 +1,23 @@
 """The exercises of lesson 9."""
 
-from collections.abc import Callable
+import re
 from typing import Any
 
 from skillkit.agent import Agent
-from skillkit.choose.plans import Plan
-from skillkit.course.exercise import exercise, expect
+from skillkit.choose.plans import Plan, legal_next
+from skillkit.course.exercise import (
+    exercise,
+    expect,
+    expect_type,
+    result_of,
+)
 from skillkit.examples.shop import Shop
 from skillkit.record import Json
 from skillkit.serialize import to_text
 from skillkit.testing import calls, scripted
 
 PURCHASE = ["get_price", "get_inventory", "place_order"]
+THOUSANDS = re.compile(r"(?<=\d)[,_ ](?=\d{3}(?!\d))")
 
 
 @exercise(
@@ -21,38 +27,28 @@ PURCHASE = ["get_price", "get_inventory", "place_order"]
         steps = [("get_price", "get_inventory"), "place_order"]
         buying = Plan("buy", steps, keywords=["buy", "购买"])
     """,
-    wrong=[
-        'buying = Plan("buy", ["get_price", "get_inventory", "place_order"], keywords=["buy"])',
-        'buying = Plan("buy", [("get_price", "get_inventory"), "place_order"])',
-        'buying = Plan("buy", [("get_price", "get_inventory"), "place_order"], keywords=["buy"])',
-    ],
 )
-def purchase_plan(plan: Plan) -> None:
-    named = sorted(name for stage in plan.stages() for name in stage)
+def purchase_plan(plan: Any) -> None:
+    stages = expect_type(plan, Plan).stages()
+    named = sorted(name for stage in stages for name in stage)
     expect(named == sorted(PURCHASE), "The plan needs each of these once: {names}.", names=PURCHASE)
-    shop = Shop()
+    expect(
+        sorted(stages[0]) == sorted(PURCHASE[:2]),
+        "The model is first offered {first}. Offer both look-ups together, and then the order.",
+        first=stages[0],
+    )
 
-    def offered(question: str) -> list[list[str]]:
-        looks = calls(*((name, {"product_id": "A0045"}) for name in PURCHASE[:2]))
-        agent = Agent([shop[name] for name in PURCHASE], scripted(looks, "Done."), plan=plan)
-        return [round_.offered for round_ in agent.run(question).rounds]
+    def starts(question: str) -> bool:
+        return legal_next([plan], [{"role": "user", "content": question}], ()) is not None
 
-    for question in ("I want to buy A0045.", "我要购买 A0045"):
-        first, second = offered(question)
+    for question in ("I want to buy A0045.", "Buy one B0012.", "我要购买 A0045", "购买 B0012"):
+        expect(starts(question), '"{question}" does not start the plan.', question=question)
+    for question in ("What does A0045 cost?", *(f"{word} A0045" for word in plan.keywords)):
         expect(
-            first != PURCHASE or len(plan.stages()) == 1,
-            '"{question}" does not start the plan. Add a keyword.',
+            "buy" in question.lower() or "购买" in question or not starts(question),
+            '"{question}" starts the plan too, though it says neither "buy" nor "购买".',
             question=question,
         )
-        expect(
-            [first, second] == [PURCHASE[:2], PURCHASE[2:]],
-            "The model is first offered {first}. Offer both look-ups together, and then the order.",
-            first=first,
-        )
-    expect(
-        offered("What does A0045 cost?")[0] == PURCHASE,
-        "A question about a price starts the plan too. Give it keywords, so that only buying does.",
-    )
 
 
 @exercise(
@@ -66,21 +62,26 @@ def purchase_plan(plan: Plan) -> None:
                 "largest": max(sales, key=lambda sale: sale["yuan"]),
             }
     """,
-    wrong=[
-        'sales_summary = lambda sales: {"count": len(sales), "sales": sales}',
-        'sales_summary = lambda sales: [len(sales), sum(sale["yuan"] for sale in sales)]',
-    ],
 )
-def useful_summary(summarize: Callable[[list[Json]], Any]) -> None:
-    sales = [{"id": f"S{n}", "yuan": 7} for n in range(640)] + [{"id": "S777", "yuan": 95}]
-    sales.insert(300, sales.pop())
-    told = to_text(summarize(sales))
-    expect(len(told) <= 300, "That is {count:,} characters. Keep it under 300.", count=len(told))
-    expect(
-        "641" in told, "Of 641 sales, the model is told {told}. The count is missing.", told=told
-    )
-    expect("4575" in told, "The total should be 4575, but the model is told {told}.", told=told)
-    expect("S777" in told, "Add the largest sale with its id, so that the model can ask for more.")
+def useful_summary(summarize: Any) -> None:
+    for count, largest, yuan in [(641, "S777", 95), (1203, "S2001", 180)]:
+        sales = [{"id": f"S{n}", "yuan": 7} for n in range(count - 1)]
+        sales.insert(300, {"id": largest, "yuan": yuan})
+        told = to_text(result_of(summarize, sales))
+        expect(len(told) < 300, "That is {count:,} characters. Keep it under 300.", count=len(told))
+        # Both readings count, since 4,575 may be one number or two.
+        numbers = re.findall(r"(?<![S\d])\d+", f"{told};{THOUSANDS.sub('', told)}")
+        facts = {"told": told, "count": count, "total": 7 * (count - 1) + yuan}
+        has_count, has_total = (str(facts[name]) in numbers for name in ("count", "total"))
+        expect(has_count, "There are {count} sales, but the model is told {told}", **facts)
+        expect(has_total, "The total is {total}, but the model is told {told}", **facts)
+        expect(
+            largest in told and str(yuan) in numbers,
+            "The largest sale is {id}, for {yuan} yuan, but the model is told {told}",
+            id=largest,
+            yuan=yuan,
+            told=told,
+        )
 
 
 @exercise(
@@ -93,21 +94,17 @@ def useful_summary(summarize: Callable[[list[Json]], Any]) -> None:
                 recent = recent[1:]
             return [messages[0], *recent]
     """,
-    wrong=[
-        "trim = lambda messages, count: [messages[0], *messages[1:][-count:]]",
-        'trim = lambda messages, count: [m for m in messages if m["role"] == "user"]',
-    ],
 )
-def safe_trim(trim: Callable[[list[Json], int], list[Json]]) -> None:
+def safe_trim(trim: Any) -> None:
     def look(*ids: str) -> Json:
         return calls(*(("get_price", {"product_id": id_}) for id_ in ids))
 
     model = scripted(look("A0045"), look("D0100", "D0200"), look("B0012"), "Done.")
     whole = Agent([Shop()["get_price"]], model).run("Compare the prices.").messages
     for count in range(1, len(whole) + 2):
-        kept = trim(list(whole), count) or []
+        kept = expect_type(result_of(trim, list(whole), count), list, dict)
         expect(kept[:1] == whole[:1], "The goal is lost. Always keep the first message.")
-        roles = [message["role"] for message in kept]
+        roles = [message.get("role") for message in kept]
         expect(
             roles[1:2] != ["tool"],
             "With count={count} the roles are {roles}: a result has lost its call.",

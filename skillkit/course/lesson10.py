@@ -1,14 +1,19 @@
 """The exercises of lesson 10."""
 
-from collections.abc import Callable
 from typing import Any
 
-from skillkit.agent import Agent
-from skillkit.course.exercise import exercise, expect
+from skillkit.course.exercise import (
+    exercise,
+    expect,
+    expect_outcome,
+    expect_skill,
+    result_of,
+    try_call,
+)
 from skillkit.define.caller import Caller
-from skillkit.define.skill import Skill
-from skillkit.record import Run, new_id
-from skillkit.testing import calls, scripted
+from skillkit.record import new_id
+
+ADDRESS = "9 Sample Road"
 
 
 @exercise(
@@ -23,23 +28,22 @@ from skillkit.testing import calls, scripted
                 bank.append(amount)
             return "paid"
     """,
-    wrong=[
-        """
-        def pay_once(request_id, amount, bank):
-            if amount not in bank:
-                bank.append(amount)
-            return "paid"
-        """,
-    ],
 )
-def idempotent_payment(pay: Callable[[str, float, list[float]], Any]) -> None:
+def idempotent_payment(pay: Any) -> None:
     bank: list[float] = []
-    request = new_id()  # a new one for each check, since the learner's set outlives it
-    answers = [pay(request, 50, bank), pay(request, 50, bank)]
-    expect(bank == [50], "One request for 50 came twice, and the bank has {bank}.", bank=bank)
-    expect(answers == ["paid", "paid"], 'Return "paid" both times: the first reply was lost.')
-    pay(new_id(), 50, bank)
-    expect(bank == [50, 50], "A new request for the same amount must be paid. Go by its id.")
+    ids = {name: new_id() for name in "ABC"}  # new in each check: the learner's set outlives it
+    requests = [("A", 50), ("A", 50), ("B", 50), ("C", 20), ("A", 50), ("B", 50)]
+    for count, (name, amount) in enumerate(requests, 1):
+        answer = result_of(pay, ids[name], amount, bank)
+        right = list(dict(requests[:count]).values())
+        expect(
+            bank == right,
+            "After the requests {sent}, the bank has {bank}, but it should have {right}.",
+            sent=requests[:count],
+            bank=bank,
+            right=right,
+        )
+        expect(answer == "paid", 'It returned {got!r}. Return "paid" every time.', got=answer)
 
 
 @exercise(
@@ -55,32 +59,18 @@ def idempotent_payment(pay: Callable[[str, float, list[float]], Any]) -> None:
             """Send an order to another address."""
             return "redirected"
     ''',
-    wrong=[
-        'redirect = skill(redirect.function, permission="orders")',
-        'redirect = skill(redirect.function, permission="orders", allow=owns_order, approval=True)',
-    ],
 )
 def guarded_skill(redirect: Any) -> None:
-    expect(isinstance(redirect, Skill), "Keep the line @skill above the function.")
-
-    def attempt(order_id: str, express: bool, permissions: list[str]) -> Run:
-        arguments = {"order_id": order_id, "address": "9 Sample Road", "express": express}
-        agent = Agent([redirect], scripted(calls((redirect.name, arguments)), "Done."))
-        return agent.run("Redirect my order.", caller=Caller("C001", permissions))
-
-    expect(
-        attempt("O1001", False, []).calls[0].check in ("name", "permission"),
-        'A caller without the permission "orders" got through.',
-    )
-    expect(
-        attempt("O1003", False, ["orders"]).calls[0].check == "permission",
-        "C001 redirected O1003, which belongs to C002. Check the data too.",
-    )
-    ordinary = attempt("O1001", False, ["orders"])
-    expect(
-        ordinary.calls[0].result,
-        "An ordinary redirect of C001's own order should just run. It got: {outcome}",
-        outcome=ordinary.calls[0].error or ordinary.status,
-    )
-    expect(attempt("O1001", True, ["orders"]).status == "paused", "Express should need approval.")
-    expect("address" in redirect.sensitive, "The address would be written to the audit log.")
+    expect_skill(redirect)
+    # Who asks, with which permissions, for which order, by express, and what should become of it.
+    for who, permissions, order_id, express, right in [
+        ("C001", ["orders"], "O1001", False, "runs"),
+        ("C002", ["orders"], "O1003", False, "runs"),
+        ("C001", ["refunds"], "O1001", False, "is refused"),
+        ("C001", ["orders"], "O1003", False, "is refused"),
+        ("C001", ["orders"], "O1001", True, "waits for approval"),
+    ]:
+        arguments = {"order_id": order_id, "address": ADDRESS, "express": express}
+        call = try_call(redirect, arguments, Caller(who, permissions))
+        expect_outcome(call, call.check == "approval", right, Caller(who, permissions))
+    expect(ADDRESS not in repr(call), "The address would be written to the audit log.")

@@ -3,15 +3,20 @@
 from typing import Any
 
 from skillkit.agent import Agent
-from skillkit.course.exercise import exercise, expect
+from skillkit.course.exercise import (
+    exercise,
+    expect,
+    expect_outcome,
+    expect_skill,
+    expect_type,
+)
 from skillkit.define.caller import Caller
-from skillkit.define.skill import Skill
 from skillkit.examples.travel import TRAVEL, find_flights
-from skillkit.record import Run
+from skillkit.record import Call
 from skillkit.testing import calls, scripted
 
 SEARCH = ("find_flights", {"origin": "Beijing", "destination": "Shanghai", "day": "2026-03-16"})
-BOOKING = ("book_flight", {"flight": "ZZ101", "day": "2026-03-16"})
+BOOKING = {"flight": "ZZ101", "day": "2026-03-16"}
 
 
 @exercise(
@@ -23,31 +28,22 @@ BOOKING = ("book_flight", {"flight": "ZZ101", "day": "2026-03-16"})
             """Book a seat on a flight on a day."""
             return f"Booked {flight} for {day} (sample data)."
     ''',
-    wrong=[
-        'book_flight = skill(book_flight.function, permission="book", approval=True)',
-        'book_flight = skill(book_flight.function, permission="book", requires=["find_flights"])',
-    ],
 )
 def safe_booking(book: Any) -> None:
-    expect(isinstance(book, Skill), "Keep the line @skill above the function.")
+    expect_skill(book)
+    booking = (book.name, BOOKING)
 
-    def attempt(permissions: list[str], *wanted: Any) -> Run:
+    def attempt(permissions: list[str], *wanted: Any) -> tuple[Call, bool]:
         agent = Agent([find_flights, book], scripted(calls(*wanted), "Done."))
-        return agent.run("Book a flight.", caller=Caller("ann", permissions))
+        run = agent.run("Book a flight.", caller=Caller("ann", permissions))
+        return run.calls[-1], run.status == "paused"
 
+    for permissions, right in [([], "is refused"), (["book"], "waits for approval")]:
+        expect_outcome(*attempt(permissions, SEARCH, booking), right, Caller("ann", permissions))
+    unsearched, _ = attempt(["book"], booking)
     expect(
-        attempt([], SEARCH, BOOKING).calls[-1].check == "permission",
-        'A caller without the permission "book" got through.',
-    )
-    expect(
-        attempt(["book"], BOOKING).calls[-1].check == "order",
+        unsearched.error,
         "The model can book a flight that it never looked up, and may have made up.",
-    )
-    proper = attempt(["book"], SEARCH, BOOKING)
-    expect(
-        proper.status == "paused",
-        "A proper booking should wait for approval. It got: {outcome}",
-        outcome=proper.calls[-1].content,
     )
     expect(book.kind == "write", "A booking is a write: as a read, it would be retried.")
 
@@ -56,13 +52,13 @@ def safe_booking(book: Any) -> None:
     hint="A set lists domains, names of skills, or both. get_route shares its domain with "
     "find_flights, and look at what it requires.",
     solution='arrived = ["weather", "hotels", "get_route"]',
-    wrong=['arrived = ["weather", "get_route"]', 'arrived = ["weather", "hotels", "transport"]'],
 )
-def scenario_set(words: list[str]) -> None:
+def scenario_set(arrived: Any) -> None:
+    words = expect_type(arrived, list, str)
     known = {word for skill in TRAVEL for word in (skill.name, skill.domain)}
     for word in words:
         expect(word in known, "{word!r} is not one of {known}.", word=word, known=sorted(known))
-    chosen = {skill.name: skill for skill in TRAVEL if {skill.name, skill.domain} & set(words)}
+    chosen = {skill.name for skill in TRAVEL if {skill.name, skill.domain} & set(words)}
     for name in ("get_weather", "get_route"):
         expect(name in chosen, "The traveller needs {name}.", name=name)
     expect("find_flights" not in chosen, "The set still has find_flights. Name skills one by one.")

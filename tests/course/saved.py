@@ -1,6 +1,9 @@
 """A lesson as it is saved. nbval proves that its outputs are what the recording gives."""
 
+import re
+
 import nbformat
+from nbval.plugin import get_sanitize_patterns
 
 from skillkit.course import NOTEBOOKS
 
@@ -15,6 +18,13 @@ def output_text(cell):
         output.get("text") or output.get("data", {}).get("text/plain") or output.get("evalue", "")
         for output in cell.outputs
     )
+
+
+def sanitised(text):
+    rules = (NOTEBOOKS / "sanitize.cfg").read_text(encoding="utf-8")
+    for pattern, replacement in get_sanitize_patterns(rules):
+        text = re.sub(pattern, replacement, text)
+    return text
 
 
 class Saved:

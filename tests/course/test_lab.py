@@ -1,18 +1,26 @@
 """`skillkit lab`, the exercises' frame and the sanitiser."""
 
-import re
+import json
+import shutil
+import subprocess
+import sys
 from urllib.parse import urljoin
 
+import nbformat
 import pytest
 from jupyterlab.labapp import LabApp
-from nbval.plugin import get_sanitize_patterns
+from jupyterlab_server.settings_utils import get_settings
 
 from skillkit import Agent, course
 from skillkit.cli import main
-from skillkit.course.exercise import exercise, expect
+from skillkit.course import copies
+from skillkit.course.exercise import exercise, expect, result_of
 from skillkit.examples import EXAMPLES
+from skillkit.recording.file import Recording
 from skillkit.testing import calls, scripted
+from skillkit.views.language import use
 from skillkit.views.waterfall import waterfall
+from tests.course.saved import output_text, sanitised
 
 
 @pytest.fixture
@@ -21,7 +29,9 @@ def launched(monkeypatch, tmp_path):
     options = []
     monkeypatch.setattr(LabApp, "launch_instance", options.extend)
     monkeypatch.chdir(tmp_path)
-    return options
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")  # so that it is put back afterwards
+    yield options
+    use("en")
 
 
 def test_in_a_clone_it_opens_the_clones_own_lesson(launched, tmp_path):
@@ -44,6 +54,121 @@ def test_from_a_wheel_it_copies_the_course_and_keeps_edits(launched, tmp_path, m
     assert f"--ServerApp.root_dir={folder}" in launched
 
 
+@pytest.mark.parametrize(("language", "locale"), [("zh", "zh_CN"), ("en", "default")])
+def test_the_menus_follow_the_language(launched, tmp_path, language, locale):
+    main(["lab", "--lang", language])
+    app, plugin = LabApp(), "@jupyterlab/translation-extension:plugin"
+    found, _ = get_settings(app.app_settings_dir, app.schemas_dir, str(tmp_path), plugin)
+    assert found["schema"]["properties"]["locale"]["default"] == locale
+
+
+def test_help_loads_no_engine():
+    code = "import sys, skillkit.cli.lab; sys.exit('skillkit.local' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+LESSON, RECORDING = "01_first_call.ipynb", "recordings/01_first_call.json"
+
+
+def rewrite(path, change):
+    data = json.loads(path.read_bytes())
+    change(data)
+    path.write_text(json.dumps(data), encoding="utf-8")
+
+
+def run_and_save(notebook):
+    for cell in notebook["cells"]:
+        cell["source"] = "".join(cell["source"])
+        cell.update({"outputs": [], "execution_count": 99} if "outputs" in cell else {})
+    notebook["cells"].append(nbformat.v4.new_code_cell())  # Shift+Enter on the last cell
+    notebook["metadata"]["language_info"]["version"] = "3.99"
+
+
+def edit(notebook):
+    notebook["cells"][1]["source"] = "# mine"
+
+
+@pytest.fixture(params=["with a manifest", "as 0.2.0 left it"])
+def copy(request, tmp_path, monkeypatch):
+    """A copy of an older course, in which lesson 1 and its recording were different."""
+    old, folder = tmp_path / "old", tmp_path / "copy"
+    (old / "recordings").mkdir(parents=True)
+    for name in (LESSON, RECORDING):
+        shutil.copy(course.NOTEBOOKS / name, old / name)
+    rewrite(old / LESSON, lambda notebook: notebook["cells"].pop())
+    rewrite(old / RECORDING, lambda data: data.update(replies={"old": {"response": {}}}))
+    with monkeypatch.context() as patch:
+        patch.setattr(course, "NOTEBOOKS", old)
+        copies.copy_course(folder)
+    if "0.2.0" in request.param:
+        monkeypatch.setattr(
+            copies, "FIRST_RELEASE", (folder / copies.MANIFEST).rename(old / "list")
+        )
+    return folder
+
+
+def test_an_upgrade_refreshes_a_lesson_that_was_only_run(launched, copy, capsys):
+    rewrite(copy / LESSON, run_and_save)
+    main(["lab", "--folder", str(copy)])
+    assert capsys.readouterr().out.endswith("2 refreshed).\n")
+    for name in (LESSON, RECORDING):
+        assert (copy / name).read_bytes() == (course.NOTEBOOKS / name).read_bytes()
+    rewrite(copy / LESSON, run_and_save)
+    ran = (copy / LESSON).read_bytes()
+    assert copies.copy_course(copy) == copies.Changes()
+    assert (copy / LESSON).read_bytes() == ran
+
+
+def test_an_edited_lesson_is_kept_with_its_replies_and_is_named(launched, copy, capsys):
+    rewrite(copy / LESSON, edit)
+    mine = (copy / LESSON).read_bytes()
+    for _ in range(2):
+        main(["lab", "--folder", str(copy)])
+        assert f"so they are kept:\n  {LESSON}\nTo get" in capsys.readouterr().out
+    assert (copy / LESSON).read_bytes() == mine
+    replies = Recording(course.NOTEBOOKS / RECORDING).replies | {"old": {"response": {}}}
+    assert Recording(copy / RECORDING).replies == replies
+    (copy / LESSON).rename(copy / "mine.ipynb")
+    assert copies.copy_course(copy) == copies.Changes(added=[LESSON])
+
+
+def test_a_recording_that_the_learner_added_to_is_kept(copy):
+    rewrite(copy / RECORDING, lambda data: data["replies"].update(mine={"response": {}}))
+    assert copies.copy_course(copy).outdated == [RECORDING]
+    assert "mine" in Recording(copy / RECORDING).replies
+
+
+@pytest.mark.parametrize("manifest", ["", "[]", '{"version": 1, "files": {"a": 1}}'])
+def test_a_broken_manifest_loses_no_edit(copy, manifest):
+    rewrite(copy / LESSON, edit)
+    (copy / copies.MANIFEST).write_text(manifest, encoding="utf-8")
+    assert LESSON in copies.copy_course(copy).outdated
+
+
+def test_an_older_skillkit_does_not_take_a_copy_back(launched, copy, capsys):
+    (copy / copies.MANIFEST).write_text('{"version": 2}', encoding="utf-8")
+    assert main(["lab", "--folder", str(copy)]) == 1
+    assert "a newer skillkit" in capsys.readouterr().err
+
+
+@pytest.mark.browser
+def test_overwriting_from_an_open_tab_keeps_the_recorded_outputs(lab, server):
+    replies = iter(["While writing.", "While recording."])
+    server.reply = lambda request: next(replies)
+    code = 'import skillkit\nskillkit.replay("mine.json")\nskillkit.Agent([]).run("Hello.")'
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    path, cells = lab.folder / "mine.ipynb", [nbformat.v4.new_code_cell(code)]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), path)
+    lab.open("mine", server=server).command("docmanager:save")
+    assert main(["record", str(path)]) == 0
+    lab.add_cell("6 * 7")
+    lab.page.evaluate("() => { jupyterapp.commands.execute('docmanager:save') }")
+    with lab.page.expect_response(lambda response: response.request.method == "PUT"):
+        lab.page.get_by_role("button", name="Overwrite").click()
+    first, added = map(output_text, nbformat.read(path, as_version=4).cells)
+    assert ("While recording." in first, added) == (True, "42")
+
+
 def test_a_folder_that_cannot_be_made_is_one_clear_line(launched, tmp_path, capsys):
     (tmp_path / "file").touch()
     assert main(["lab", "--folder", "file"]) == 1
@@ -58,9 +183,9 @@ def test_the_server_wants_its_token(lab):
     stranger.close()
 
 
-@exercise(hint="Think of 21.", solution="answer = lambda: 42", wrong=["answer = lambda: 21"])
+@exercise(hint="Think of 21.", solution="answer = lambda: 42")
 def forty_two(answer):
-    expect(answer() == 42, "It gives {got}.", got=answer())
+    expect((got := result_of(answer)) == 42, "It gives {got}.", got=got)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +193,7 @@ def forty_two(answer):
     [
         (lambda: 42, "Correct Well done."),
         (lambda: "<b>{x}", "Not yet It gives <b>{x}."),
-        (lambda: 1 / 0, "Not yet Checking your code raised ZeroDivisionError: division by zero"),
+        (lambda: 1 / 0, "Not yet Your code raised ZeroDivisionError: division by zero"),
     ],
 )
 def test_a_check_gives_a_verdict_and_keeps_the_solution_folded(attempt, verdict):
@@ -76,13 +201,6 @@ def test_a_check_gives_a_verdict_and_keeps_the_solution_folded(attempt, verdict)
     assert shown.text.splitlines()[0] == verdict
     assert "lambda: 42" in shown
     assert "lambda: 42" not in shown.text
-
-
-def sanitised(text):
-    rules = (course.NOTEBOOKS / "sanitize.cfg").read_text(encoding="utf-8")
-    for pattern, replacement in get_sanitize_patterns(rules):
-        text = re.sub(pattern, replacement, text)
-    return text
 
 
 def test_the_sanitiser_hides_times_and_ids():

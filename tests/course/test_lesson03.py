@@ -36,8 +36,9 @@ def test_the_parsers_score_as_the_prose_says():
     assert last_column(naive) == ["1", *["JSONDecodeError"] * 4]
     assert last_column(lesson.claim("All five are right", cell="naive, find_calls)")) == [*"11120"]
     assert last_column(lesson.claim("It would run two calls", cell="compare(tricky")) == [*"1100"]
-    example, thought, quotes, cut = lesson.claim("mended", cell="read = read_reply").splitlines()
-    assert (example, thought) == ("an example: []", "a thought: []")
+    table = lesson.claim("so they are repaired", cell="read = read_reply")
+    example, thought, quotes, cut = re.split(r"^[\w ]+ \|", table, flags=re.M)[2:]
+    assert (example.strip(), thought.strip()) == ("-", "-")
     assert "A0045" in quotes
     assert "cut off. Send it again" in cut
 

@@ -22,7 +22,9 @@ def test_the_vague_schema_gets_all_but_the_seat_and_the_clear_one_gets_all():
 
 
 def test_the_executor_swaps_a_synonym_and_makes_a_date():
-    assert "Tuesday, business class" in lesson.claim("the 12th is a Tuesday", cell="call.mended")
+    assert "Tuesday, business class" in lesson.claim(
+        "the 12th is a Tuesday", cell="course.show(call)"
+    )
 
 
 def test_there_is_no_call_for_monday_until_python_counts():

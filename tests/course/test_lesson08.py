@@ -54,7 +54,7 @@ def test_the_measurements():
 
 def test_the_budget_and_the_lint():
     assert "43% of a context" in lesson.claim("That is 43%", cell="context=8192")
-    findings = lesson.claim("The fifty are clean", cell="for finding in lint")
+    findings = lesson.claim("The fifty are clean", cell="course.show(*lint(")
     assert set(re.findall(r"^\w+", findings, re.M)) == {"query", "stock_level"}
     assert "reads like get_inventory" in findings
 

@@ -13,7 +13,7 @@ def called(timeline):
 
 def test_only_the_read_is_retried():
     assert lesson.claim("We paid twice", cell="Trying again").endswith("[499, 499]")
-    assert re.search(r"unknown.*\[499.0\]", lesson.claim("It paid once", cell="paid.clear"), re.S)
+    assert re.search(r"\[499.0\].*unknown", lesson.claim("It paid once", cell="print(paid)"), re.S)
     timeline = lesson.claim("It took three attempts", cell="Where is the parcel")
     assert "3 attempts" in timeline and re.search("^Answer.*Hangzhou", timeline, re.M)
 

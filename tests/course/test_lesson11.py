@@ -46,8 +46,8 @@ def test_the_metrics_point_at_get_scans():
     assert re.search(r"^  get_scans( +0)+ +3 +1$", report, re.M)
 
 
-def test_the_mend_wins_cases_but_two_small_tests_prove_nothing():
-    timeline = lesson.claim("calls `get_scans` and nothing else", cell="mended_agent.run")
+def test_the_fix_wins_cases_but_two_small_tests_prove_nothing():
+    timeline = lesson.claim("calls `get_scans` and nothing else", cell="fixed_agent.run")
     assert called(timeline) == ["get_scans"]
     assert "will reach the Hangzhou" in timeline
     seen = lesson.claim("Three cases were won and none was lost", cell="compare(before, after)")
@@ -58,13 +58,15 @@ def test_the_mend_wins_cases_but_two_small_tests_prove_nothing():
     assert "could be chance" in fresh
 
 
-def test_the_planned_test_shows_a_gain():
-    proof = lesson.claim("Six won and none lost, and now the whole interval", cell="PARCEL_CASES")
-    assert won_and_lost(proof) == (6, 0)
+def test_the_third_test_shows_a_gain():
+    proof = lesson.claim("Ten won and none lost, and the whole interval", cell="PARCEL_CASES")
+    assert won_and_lost(proof) == (10, 0)
+    lesson.claim("once in 512 tries", cell="PARCEL_CASES")
+    lesson.claim("that chance: 0.6%", cell="PARCEL_CASES")
     assert "is better, beyond chance" in proof
-    lesson.claim("only 10 of these 16", cell="PARCEL_CASES")
-    assert "16 cases" in proof
-    assert re.search(r"Exact match +25% \(.*?\) +62%", proof)
+    lesson.claim("only 24 of these 32", cell="PARCEL_CASES")
+    assert "32 cases" in proof
+    assert re.search(r"Exact match +44% \(.*?\) +75%", proof)
     earlier = {case.question for case in help_desk.CASES + help_desk.FRESH_CASES}
     assert not earlier & {case.question for case in help_desk.PARCEL_CASES}
 

@@ -1,18 +1,23 @@
-"""Run each lesson in a kernel: with attempts at its exercises, and on other models."""
+"""Run each lesson in a kernel: as a learner would, and on other models."""
 
 import re
 from importlib import import_module
+from itertools import pairwise, product
+from pathlib import Path
 
-import nbformat
 import pytest
+import yaml
+from nbformat.v4 import new_code_cell
 
-from skillkit.cli.lab import copy_course
+from skillkit.course.copies import copy_course
 from skillkit.recording.kernel import execute
 from tests.course.other_models import eager, talker
-from tests.course.saved import LESSONS, WITH_CODE, Saved, output_text
+from tests.course.saved import LESSONS, WITH_CODE, Saved, output_text, sanitised
 
 pytestmark = pytest.mark.usefixtures("env_file")
 CHECK = re.compile(r"^(lesson\d\d)\.(\w+)\.check\(.*\)\Z", re.MULTILINE)
+ANSWERS = yaml.safe_load(Path(__file__).with_name("answers.yaml").read_bytes())
+CORRECT = "Correct Well done."
 
 
 def run(notebook, folder, **settings):
@@ -20,35 +25,48 @@ def run(notebook, folder, **settings):
     return execute(notebook, folder, settings)[0]
 
 
-def with_attempts(cell):
-    """The starter, then each wrong answer, then the solution, all followed by the same check."""
-    if cell.cell_type != "code" or not (check := CHECK.search(cell.source.strip())):
-        return [cell]
-    exercise = getattr(import_module(f"skillkit.course.{check[1]}"), check[2])
-    assert exercise.wrong, f"{check[2]} has no wrong answer to test its check with"
-    cells = [cell]
-    for source in [*exercise.wrong, exercise.solution]:
-        cells.append(nbformat.v4.new_code_cell(f"{source}\n{check[0]}"))
-    for each in cells:
-        each.metadata["exercise"] = check[2]
-    return cells
+def exercise_in(check):
+    return getattr(import_module(f"skillkit.course.{check[1]}"), check[2])
+
+
+def as_a_learner_runs_it(cell):
+    """A cell twice. An exercise's starter, and then each answer in its place."""
+    if not (check := CHECK.search(cell.source.strip())):
+        return [new_code_cell(cell.source), new_code_cell(cell.source, metadata={"again": True})]
+    answers, starter = ANSWERS[check[2]], cell.source.replace(check[0], "")
+    assert answers["right"] and answers["wrong"]
+    right = [(CORRECT, answer) for answer in [*answers["right"], exercise_in(check).solution]]
+    return [
+        new_code_cell(f"{starter}\n{answer}\n{check[0]}", metadata={"says": says})
+        for says, answer in [("Not yet", ""), *right, *answers["wrong"].items()]
+    ]
 
 
 @pytest.mark.parametrize("name", LESSONS)
-def test_only_the_solution_passes_each_exercise(name, tmp_path):
-    notebook = Saved(name).notebook
-    notebook.cells = [attempt for cell in notebook.cells for attempt in with_attempts(cell)]
-    verdicts = {}
-    for cell in run(notebook, tmp_path, SKILLKIT_RECORDINGS="only").cells:
-        if exercise := cell.metadata.get("exercise"):
-            verdicts.setdefault(exercise, []).append(output_text(cell))
-    assert 2 <= len(verdicts) <= 3
-    for exercise, (starter, *wrong, solution) in verdicts.items():
-        assert "Correct Well done." in solution, f"{exercise}: {solution}"
-        for verdict in [starter, *wrong]:
-            assert "Not yet" in verdict, f"{exercise} passed a wrong attempt"
-            assert "Checking your code raised" not in verdict, f"{exercise}: {verdict}"
-        assert starter not in wrong, f"{exercise} says no more of a mistake than of the starter"
+def test_each_cell_can_run_twice_and_each_answer_gets_its_verdict(name, tmp_path):
+    lesson = Saved(name)
+    assert 2 <= sum(bool(CHECK.search(cell.source.strip())) for cell in lesson.code) <= 3
+    lesson.notebook.cells = [each for cell in lesson.code for each in as_a_learner_runs_it(cell)]
+    # A request that leaves the recording is an error in this mode.
+    cells, faults = run(lesson.notebook, tmp_path, SKILLKIT_RECORDINGS="only").cells, []
+    for before, cell in pairwise(cells):
+        shown, says = output_text(cell), cell.metadata.get("says")
+        if says and (says not in shown or (CORRECT in shown) != (says == CORRECT)):
+            faults.append(f"{cell.source}\nshould say {says!r}, but says: {shown}")
+        if cell.metadata.get("again") and sanitised(shown) != sanitised(output_text(before)):
+            faults.append(f"{cell.source}\ngave {output_text(before)}\nand then {shown}")
+    assert not faults, "\n\n".join(faults)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_no_answer_of_the_wrong_shape_breaks_a_check(name):
+    values = [None, 3, "text", [], [None], [{}], {}, {"tools": 1}]
+    answers = [*values, *(lambda *_, value=value: value for value in values)]
+    checks = (CHECK.search(cell.source.strip()) for cell in Saved(name).code)
+    for check, answer in product(filter(None, checks), answers):
+        others = {"helpful_rule": [{"A0045": 37}], "labels": [answer]}.get(check[2], [])
+        verdict = exercise_in(check).check(answer, *others).text
+        assert verdict.startswith("Not yet") and "Checking your code raised" not in verdict
 
 
 @pytest.mark.parametrize("reply", [talker, eager])

@@ -1,6 +1,7 @@
 """What every saved lesson has in common, in both editions."""
 
 import re
+import tomllib
 from itertools import pairwise
 
 import pytest
@@ -68,7 +69,7 @@ def test_nbval_really_compares_it(name, language):
 def test_it_is_saved_clean(name, language):
     saved = Saved(name, language)
     text = saved.path.read_text(encoding="utf-8")
-    assert set(saved.notebook.metadata) == {"kernelspec", "language_info"}
+    assert set(saved.notebook.metadata) - {"skillkit"} == {"kernelspec", "language_info"}
     assert "vnd.jupyter.widget" not in text
     assert not MACHINE.findall(re.sub(r'"image/png": .*', "", text))
     assert '"name": "stderr"' not in text
@@ -81,6 +82,17 @@ def test_its_replies_are_from_the_same_revision_of_the_model_as_lesson_1s(name):
     files = [NOTEBOOKS / "recordings" / f"{each}.json" for each in (name, "01_first_call")]
     revisions = {reply["revision"] for file in files for reply in Recording(file).replies.values()}
     assert len(revisions) == 1, "run skillkit record"
+
+
+def test_the_teachers_pages_install_alike_and_without_the_development_tools():
+    root = NOTEBOOKS.parent
+    project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    pages = [(root / f"docs/teaching{end}.md").read_text(encoding="utf-8") for end in ("", ".zh")]
+    english, chinese = (re.findall(r"^.*/pip .*", page, re.MULTILINE) for page in pages)
+    assert english == chinese
+    extras = set(",".join(re.findall(r"\[(.*?)\]", " ".join(english))).split(","))
+    assert extras <= project["optional-dependencies"].keys() - {"dev"}
+    assert f"skillkit-{project['version']}-py3" in english[-1]
 
 
 @pytest.mark.parametrize("name", WITH_CODE)

@@ -4,7 +4,6 @@ The model runs no code. It wrote a request, and your program ran the function.: 
 '"{step}" is a matter of reading and writing text. Look at who did it above.': '"{step}" 只需要读写文字。回头看看上面这一步是谁做的。'
 Put a docstring under the def line. Strings have the methods lower() and count().: 在 def 的下一行写上文档字符串。字符串有 lower() 和 count() 两个方法可用。
 Keep the line @skill above the function.: 请保留函数上方的 @skill。
-"count_letter({word!r}, {letter!r}) gives {got!r}, but it should give {right}.": "count_letter({word!r}, {letter!r}) 返回了 {got!r}，正确结果是 {right}。"
 It counts correctly, but the model never sees your code. Say what it does in a docstring.: 数对了，但模型看不到你的代码。请用文档字符串说明它的用途。
 1. Intent: 1. 识别意图
 2. Parameters: 2. 提取参数

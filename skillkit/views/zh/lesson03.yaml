@@ -1,12 +1,10 @@
 each.definition["function"] has all of it, and json.dumps turns that into text.: each.definition["function"] 里什么都有，用 json.dumps 就能把它变成文字。
 reply.split("</think>")[-1] is what follows the thinking. Thinking can be cut off, too.: reply.split("</think>")[-1] 是思考之后的内容。别忘了思考也可能被截断。
-Return the prompt as one string.: 请把提示词作为一个字符串返回。
 The model can't know which values operation takes.: 模型无从知道 operation 可以取哪些值。
 'Keep form: it tells the model how to write a call.': 请保留 form：它告诉模型调用该怎么写。
 The prompt offers get_inventory even when it is not in the list.: 即使列表里没有 get_inventory，提示词里也提供了它。
 The prompt doesn't name {name}.: 提示词里没有提到 {name}。
 The prompt doesn't say what {name} does.: 提示词里没有说明 {name} 的用途。
-For the reply {reply!r} it gives {got}, but it should give {right}.: 对于回复 {reply!r}，它返回了 {got}，正确结果是 {right}。
 The model can't know of the parameter {name}.: 模型无从知道有 {name} 这个参数。
 The offer and the form: 有哪些函数，用什么格式
 Any text at all: 可能是任何文字
@@ -14,3 +12,4 @@ Text in, calls out: 从文字里找出调用
 Function: 函数
 Its result goes back as text: 结果以文字形式发回
 Calls found in: 找到的调用数
+Calls: 调用

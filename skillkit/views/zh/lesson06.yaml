@@ -7,7 +7,6 @@ An unknown name: 不存在的技能名
 A negative quantity: 数量是负数
 Division by zero: 除以零
 Too slow: 太慢
-Registry: 注册表
 Validation: 校验
 Caught errors: 捕获异常
 Is this function on the list?: 这个函数在名单上吗？
@@ -18,8 +17,6 @@ A call with two faults stops at the first. And what does skillkit do with a numb
 'This call gets past "{said}": {call}': '这个调用能通过 "{said}" 这一关：{call}'
 'This call stops before "{said}": {call}': '这个调用到不了 "{said}" 这一关：{call}'
 'Most schemas have no "enum", so look before you use it. Beware that 0 is a fine minimum, and that only a number can be compared with one.': '多数 schema 没有 "enum"，取值之前先看看有没有。注意：最小值可以是 0，而且只有数字才能和最小值比较。'
-"fits({value!r}, {schema}) gives {got!r}, but it should give {right}.": "fits({value!r}, {schema}) 得到了 {got!r}，正确结果是 {right}。"
 "Copy the rule at_least_one above. The stock is STOCK[values['product_id']], and an f-string puts it into the message.": "照着上面的 at_least_one 来写。库存是 STOCK[values['product_id']]，用 f-string 把它写进错误信息。"
-"{product} has {left} in stock, so reserving {left} should pass. It got: {error}": "{product} 的库存是 {left} 件，预留 {left} 件应该通过，却得到了：{error}"
-"{product} has {left} in stock. Raise a CallError when a call asks for more.": "{product} 的库存是 {left} 件。调用要求的数量更多时，请抛出 CallError。"
 'From "{error}" the model can''t tell what would work. Say that {left} are left.': '只看“{error}”，模型不知道该怎么改。请告诉它还剩 {left} 件。'
+Allow-list: 白名单

@@ -17,13 +17,12 @@ Right skill chosen, of 8 questions: 选对技能的比例（共 8 个问题）
 All offered: 全部提供
 Routed: 经过路由
 Keep a running total, and leave the loop as soon as the next skill would pass the limit.: 一边遍历一边累加，再加一个技能就会超限时，立即退出循环。
-Return a list of skills.: 请返回一个技能列表。
 "With a limit of {limit} tokens, you kept skills that cost {cost}.": "上限是 {limit} 个 token，你保留的技能却要 {cost} 个。"
-"With a limit of {limit} tokens, the first {count} skills fit. Keep those, in order.": "上限是 {limit} 个 token 时，放得下前 {count} 个技能。请按原顺序保留它们。"
 Keep the old words. Each word of a phrase matches alone, and so does stop for stopped.: 原有的词要保留。短语里的每个单词都会单独参与匹配，而且 stopped 也会匹配 stop。
 '"{question}" does not find request_repair yet.': '“{question}”还找不到 request_repair。'
 'Too broad: request_repair now comes first for "{question}" too.': '太宽泛了：现在连“{question}”也把 request_repair 排在了第一位。'
 Name it for its job, and call the parameter product_id. Describe both in the docstring.: 按用途给技能起名，把参数改名为 product_id，并在文档字符串里分别说明。
-"The lint still says: {finding}": "静态检查仍然提示：{finding}"
-'The lint is content, but "{question}" does not find it. Use the words that people use.': '静态检查通过了，但“{question}”找不到它。请使用用户会说的词。'
-"Skills: {skills}. Errors: {errors}. Warnings: {warnings}.": "技能：{skills}。错误：{errors}。警告：{warnings}。"
+"The lint still says: {finding}": "lint 仍然提示：{finding}"
+"A0045 weighs 85 grams, but the skill gives {got!r}.": "A0045 重 85 克，技能却返回了 {got!r}。"
+'The lint finds nothing, but "{question}" does not find it. Use the words that people use.': 'lint 没有发现问题，但“{question}”找不到它。请使用用户会说的词。'
+"With a limit of {limit} tokens, the first {count} skills fit, but you kept {kept}.": "上限是 {limit} 个 token 时，放得下前 {count} 个技能，而你保留的是 {kept}。"

@@ -4,16 +4,15 @@ Questions with known calls: 已知正确调用的问题
 How often, and where?: 错多少，错在哪？
 3. Trace: 3. 追踪
 What did the model see?: 模型看到了什么？
-4. Mend: 4. 修改
 Change one thing: 只改一处
 5. Compare: 5. 对比
 On fresh cases too: 也要用新用例
 The same?: 是否一致
 What would a careful clerk do first? Nobody said which order the second one is about.: 一位细心的客服会先做什么？第二个问题并没有说是哪个订单。
 The first question asks for two things, so it needs two calls.: 第一个问题提了两件事，所以需要两个调用。
-"Expect {name} with the order_id {order_id}. Without it, any order would pass.": "应当期望调用 {name}，且 order_id 为 {order_id}。不写明的话，任何订单都能通过。"
 The second question names no order. This label would reward cancelling a guessed one.: 第二个问题没有给出订单号。这样标注，等于鼓励模型猜一个订单来取消。
 Add up the counts whose expected skill is this one. Of those, (name, name) are right.: 把期望技能是它的计数全部加起来，其中 (name, name) 是选对的次数。
-"In {confusion}, {name} is right in {right} of its {due} cases. You gave {got}.": "在 {confusion} 中，{name} 共有 {due} 个用例，选对了 {right} 个。你的结果是 {got}。"
 Look at the ends of the interval, change.low and change.high, and not at its middle.: 要看区间的两端 change.low 和 change.high，而不是中间的值。
-"For a change of {change} you say {got!r}, but it is {right!r}.": "变化为 {change} 时，你的判断是 {got!r}，但应该是 {right!r}。"
+4. Fix: 4. 修改
+"In {confusion}, {name} is right in {right} of its {due} cases. You gave {got!r}.": "在 {confusion} 中，{name} 共有 {due} 个用例，选对了 {right} 个。你的结果是 {got!r}。"
+"The first case does not expect {name} with the order_id {order_id}.": "第一个用例没有期望调用 {name}，且 order_id 为 {order_id}。"

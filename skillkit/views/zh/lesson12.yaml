@@ -7,9 +7,7 @@ Go live: 上线
 As a new version: 成为一个新版本
 If it was a mistake: 如果发现有错
 "You need three options: permission and approval from lesson 10, and requires from lesson 9.": 需要三个选项：第 10 课的 permission 和 approval，以及第 9 课的 requires。
-'A caller without the permission "book" got through.': '没有 "book" 权限的调用者也通过了。'
 The model can book a flight that it never looked up, and may have made up.: 模型没查过航班就能预订，而那个航班可能是它编的。
-"A proper booking should wait for approval. It got: {outcome}": "正常的预订应当等待审批，实际却是：{outcome}"
 "A booking is a write: as a read, it would be retried.": 预订是写操作；如果声明成读操作，它会被自动重试。
 A set lists domains, names of skills, or both. get_route shares its domain with find_flights, and look at what it requires.: 技能集里可以写领域、技能名，或两者混用。get_route 与 find_flights 属于同一个领域；再看看它依赖什么。
 "{word!r} is not one of {known}.": "{word!r} 不在 {known} 之中。"

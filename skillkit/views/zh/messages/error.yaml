@@ -55,6 +55,7 @@
 "The variable {name} is not set, in the environment or in .env.": "环境变量和 .env 中都没有设置 {name}。"
 "{name} is another provider's key, and goes to that provider alone. If this service should get it, copy it to a variable of another name.": "{name} 是另一家服务商的密钥，只会发给那家服务商。如果这个服务确实需要它，请把它复制到另一个名字的变量里。"
 "The URL or a header can't be sent as it is.": "URL 或某个请求头无法照原样发送。"
+"A file wants to send {name} to {origin}. If that is right, list the host in .env: {variable}_HOSTS=first.example,second.example": "有个文件想把 {name} 发给 {origin}。如果确实应该这样，请在 .env 里列出这个主机：{variable}_HOSTS=first.example,second.example"
 "No answer from {origin} ({kind}).": "{origin} 没有响应（{kind}）。"
 "{origin} sent more than {size} MB.": "{origin} 发来的内容超过了 {size} MB。"
 "http{origin} answered {status}. It is a redirect, and none is followed.": "http{origin} 返回了 {status}。这是重定向，而 skillkit 不跟随重定向。"
