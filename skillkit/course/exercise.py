@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from textwrap import dedent
 from typing import Any
 
+from pydantic import BaseModel
+
 from skillkit.define.caller import Caller
 from skillkit.define.skill import Skill
 from skillkit.execute.executor import execute
@@ -157,7 +159,9 @@ def _written(function: Any, arguments: tuple[object, ...]) -> str:
     return f"{getattr(function, '__name__', '')}({', '.join(map(_short, arguments))})"
 
 
-def _short(value: object) -> str:
+def _short(value: Any) -> str:
+    if isinstance(value, BaseModel):  # such as a reply, whose fields vary with the SDK's version
+        return f"<{type(value).__name__}>"
     return clip(repr(value), LONGEST_VALUE)
 
 

@@ -342,7 +342,7 @@ clean:
           """Give a product's weight in grams."""
           return f"{shop.db.get('products', code)['weight_g']} g"
   wrong:
-    takes anything: improved = skill(query, name="get_weight", description="Tell how heavy a product is.")
+    Describe keyword: improved = skill(query, name="get_weight", description="Tell how heavy a product is.")
     skills have this name: improved = shop["get_inventory"]
     weighs 85 grams: |
       @skill
