@@ -101,7 +101,7 @@ def ask(state: RunState, skills: list[Skill], reminder: str = "") -> Generator[E
     used_ids = {call.id for call in (*state.history, *run.calls)}
     reply = read_reply(round_.response, names, used_ids=used_ids)
     if output:
-        output.find_answer(reply, round_.response)
+        output.find_answer(reply, round_)
     round_.text, round_.reasoning, round_.calls = reply.text, reply.reasoning, reply.calls
     run.notes += reply.notes
     run.messages.append(as_message(reply))

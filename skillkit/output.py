@@ -20,9 +20,9 @@ from skillkit.ask.tool_schemas import response_format
 from skillkit.check.arguments import check_arguments
 from skillkit.define.skill import Skill
 from skillkit.errors import CallError, DefinitionError, ModelError
-from skillkit.read.reply import FINISHED, OUTPUT_ITEMS, Reply, first, split_content, string
+from skillkit.read.reply import FINISHED, OUTPUT_ITEMS, Reply, first, split_content
 from skillkit.read.values import Cursor, Unreadable, read_values
-from skillkit.record import Json, Run
+from skillkit.record import Json, Round, Run
 from skillkit.serialize import to_json
 from skillkit.state import RunState
 
@@ -82,19 +82,24 @@ class Output:
 
     # Read it.
 
-    def find_answer(self, reply: Reply, response: Json) -> None:
+    def find_answer(self, reply: Reply, round_: Round) -> None:
         """If the reply is the answer, in either form, make that its text and leave it no calls."""
-        written = split_content(first(_choice(response).get("message")).get("content"))[0].strip()
-        finals = [call for call in reply.calls if call.name == self.name and not call.error]
+        choice = first(round_.response.get("choices"))
+        written = split_content(first(choice.get("message")).get("content"))[0].strip()
+        finals = [call for call in reply.calls if call.name == self.name]
         if self._has_our_keys(written) and all(call.source != "native" for call in reply.calls):
             reply.text, reply.calls = written, []  # markup inside its strings is only data
-        elif len(finals) == len(reply.calls) == 1:
-            reply.text, reply.calls = to_json(finals[0].arguments), []
-            reply.notes += [f"Mended the answer: {each}." for each in finals[0].mended]
-            reply.echo.pop(OUTPUT_ITEMS, None)  # that reasoning may only come before its call
-        else:
+        elif len(finals) < len(reply.calls):
             for call in finals:
                 call.error, call.check = prompts.FINAL_ALONE, "order"
+        elif finals:
+            call, *others = finals
+            round_.fault = call.error or ("it was given more than once." if others else "")
+            reply.text, reply.calls = call.raw if call.error else to_json(call.arguments), []
+            reply.notes += [f"Mended the answer: {each}." for each in call.mended]
+            reply.echo.pop(OUTPUT_ITEMS, None)  # that reasoning may only come before its call
+        if not reply.calls and reply.finish_reason.lower() not in FINISHED:
+            round_.fault = "it was cut off."
 
     def _has_our_keys(self, text: str) -> bool:
         with suppress(ValueError, RecursionError):
@@ -124,15 +129,14 @@ class Output:
     def accept(self, run: Run) -> bool:
         """Set `run.output` from the last reply, or note its fault. The last wrong try raises."""
         last, mended, redact = run.rounds[-1], list[str](), run.redactor().text
-        try:
-            if string(_choice(last.response).get("finish_reason")).lower() not in FINISHED:
-                raise CallError("it was cut off.")
-            run.output = self.read(last.text, mended)
-        except CallError as error:
-            last.fault = redact(str(error))
-        else:
-            run.notes += [redact(f"Mended the answer: {each}.") for each in mended]
-            return True
+        if not last.fault:
+            try:
+                run.output = self.read(last.text, mended)
+                run.notes += [redact(f"Mended the answer: {each}.") for each in mended]
+                return True
+            except CallError as error:
+                last.fault = str(error)
+        last.fault = redact(last.fault)
         run.notes.append(f"Reply {len(run.rounds)} was refused as the answer: {last.fault}")
         if wrong_answers(run) >= TRIES:
             raise ModelError(
@@ -144,10 +148,6 @@ class Output:
 
 def wrong_answers(run: Run) -> int:
     return sum(bool(round_.fault) for round_ in run.rounds)
-
-
-def _choice(response: Json) -> Json:
-    return first(response.get("choices"))
 
 
 def _added_to_question(messages: list[Json], words: str) -> list[Json]:

@@ -138,6 +138,8 @@ def cut_off(request):
     [
         ("It is in Oslo.", "not one JSON value"),
         (json.dumps(GOOD)[:-4], "cut off"),
+        (final(json.dumps(GOOD)[:-4]), "cut off"),
+        (calls(("final_answer", GOOD), ("final_answer", GOOD | {"kilos": 9})), "more than once"),
         (final(GOOD | {"kilos": -1}), "answer.kilos: Input should be greater than 0"),
         (final(GOOD | {"kilos": True}), "answer.kilos must be"),
         (final(GOOD | {"code": "X1"}), "a code starts with P"),
