@@ -33,6 +33,7 @@ def load(folder, name, text, encoding="utf-8"):
     [
         ("a.jsonl", JSONL),
         ("a.JSONL", "\ufeff" + JSONL.replace("\n", "\r\n\r\n")),
+        ("a.jsonl", f"```jsonl\n// Tea\n# and more\n{JSONL}\n```"),
         ("a.yaml", YAML),
         ("a.csv", CSV),
         ("a.csv", f"```csv\n{CSV}```"),
@@ -55,7 +56,10 @@ def test_every_form_gives_the_same_cases(tmp_path, name, text):
         ("a.jsonl", JSONL + '\n{"question": "?", "call": []}', "line 3: unknown key 'call'"),
         ("a.jsonl", '{"question": "?", "calls": [{"name": "a", "args": {}}]}', "unknown key .args"),
         ("a.jsonl", '{"question": ', "line 1: Not valid JSON"),
-        ("a.jsonl", "[" * 100_000, "nested"),
+        ("a.jsonl", '{"a":' + "[" * 100_000, "nested"),
+        ("a.jsonl", "[\n{}\n]", "Name it .json"),
+        ("a.csv", "question,skill,arguments,never say", "Did you mean .never_says"),
+        ("a.csv", "question,skill,arguments,says,says", "twice"),
         ("a.jsonl", "\n", "no cases"),
         ("a.yaml", "question: hi", "list of cases"),
         ("a.csv", "question,tool\nhi,order", "header row"),
@@ -70,6 +74,18 @@ def test_every_form_gives_the_same_cases(tmp_path, name, text):
 def test_a_bad_file_says_where_and_why(tmp_path, name, text, why):
     with pytest.raises(DefinitionError, match=why):
         load(tmp_path, name, text)
+
+
+def test_a_spreadsheet_can_give_results_and_check_the_answer(tmp_path):
+    text = (
+        "question,skill,with,skill_result,says,Never calls,result\n"
+        'Tea?,count,"{""item"": ""tea""}",0,"0|none\n007",order|pay,passed\n,,,,sorry\n'
+    )
+    count = {"name": "count", "with": {"item": "tea"}, "result": 0}
+    says = [[0, "none"], ["007"], ["sorry"]]
+    assert load(tmp_path, "a.csv", text) == [
+        Case("Tea?", [count], says=says, never_calls=["order", "pay"])
+    ]
 
 
 def test_another_encoding_is_refused(tmp_path):

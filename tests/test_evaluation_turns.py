@@ -5,6 +5,8 @@ import threading
 
 import httpx2
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from skillkit import Agent, CallError, DefinitionError, Model, composite, skill
 from skillkit.cli import main
@@ -160,9 +162,9 @@ def test_a_composite_is_stood_in_for_or_run_whole(shop, ran):
         """Find it twice."""
         return find(name) * 2
 
-    for execute, given in [(False, {"result": "O7O7"}), (True, {})]:
+    for execute, result in [(False, {"result": "O7O7"}), (True, {})]:
         model = scripted(calls(("both", {"name": "A"})), lambda r: r["messages"][-1]["content"])
-        case = {"calls": [{"name": "both"} | given], "says": "O7O7"}
+        case = {"calls": [{"name": "both"} | result], "says": "O7O7"}
         assert faults(Agent([both], model), case, execute=execute) == []
         assert ran == ["find"] * execute
 
@@ -196,6 +198,7 @@ def test_a_case_that_could_not_fail_or_not_pass_is_an_error(shop, case, why):
         ("共1,200.50元", [1200.5, "共 1200.50 元"], [1200, 200.5]),
         ("It isn’t **NEW\n York**.", ["n't", "new york", "yor*"], ["is", "yor"]),
         ("B12, B-12, 12:30, 120, 12.5, 3.12, -12", [-12, "b12"], [12, "B1"]),
+        ("It is 37.5, or 1.37.", ["37.5", "1.37"], ["37"]),
         ("ＡＢ０７ café, дома", ["ab07", "CAFÉ"], ["caf", "дом"]),
         ("No. 12345678901234567891", [12345678901234567891], [12345678901234567890]),
     ],
@@ -217,6 +220,12 @@ def test_phrases_match_loosely_but_whole(text, yes, no):
 def test_with_matches_an_argument_by_its_kind(value, yes, no):
     call = {"name": "f", "arguments": {"a": value, "other": 1}}
     assert [w for w in yes + no if fits({"name": "f", "with": {"a": w}}, call, {})] == yes
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.text("aZé9 .,-*`(\\茶Ａ\n", min_size=1).filter(lambda text: text.strip("*` \n")))
+def test_any_phrase_is_found_in_a_text_that_has_it(phrase):
+    assert mentions(f"<{phrase}>", phrase)
 
 
 def test_progress_outlives_new_labels_but_not_new_results(shop, tmp_path):

@@ -19,7 +19,7 @@ from benchmarks.conversations.labels import (
     fresh_skills,
     is_chinese,
 )
-from skillkit import Agent, Model, ModelError
+from skillkit import Agent, Model, ModelError, Skill
 from skillkit.atomic import append_line
 from skillkit.evaluation import Case
 from skillkit.evaluation.judge import Verdict, judge
@@ -63,8 +63,13 @@ def converse(name: str, questions: list[str], model: Model, mode: str) -> Iterat
         yield player.transcript(run) | {"status": status} | times
 
 
+@cache
+def skills_of(name: str) -> dict[str, Skill]:
+    return {skill.name: skill for skill in fresh_skills(name)[0]}
+
+
 def judged(name: str, turns: list[Turn], transcript: list[Json]) -> Iterator[Row]:
-    skills = {skill.name: skill for skill in fresh_skills(name)[0]}
+    skills = skills_of(name)
     verdicts = judge(as_case(turns, skills), transcript, skills)
     for n, (turn, verdict) in enumerate(zip(turns, verdicts, strict=True)):
         in_chinese = is_chinese(transcript[: n + 1]) if turn.in_chinese else None

@@ -67,7 +67,7 @@ def main(args: argparse.Namespace) -> int:
     if sides == 2:
         print(compare(*reports))
     if missing := sum(len(report.unscored) for report in reports):
-        raise ModelError(f"{missing} cases have no reply. Run the same command again to resume.")
+        raise ModelError(f"Cases with no reply: {missing}. Run the same command again to resume.")
     if args.export:
         print(f"Added {export_finetuning(reports[-1], args.export)} examples to {args.export}.")
     if not args.progress:

@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from skillkit.atomic import append_line
-from skillkit.choose.toolset import READ_RESULT
-from skillkit.define.documents import naming, parse_file, parse_json, read_text
-from skillkit.define.skill import SEARCH
+from skillkit.define.documents import naming, parse_file, parse_json
+from skillkit.define.skill import BUILT_IN
 from skillkit.errors import DefinitionError
 from skillkit.record import Call, Json, Run
 from skillkit.redact import Redactor
@@ -223,7 +222,7 @@ def _saved_turn(run: Run, redactor: Redactor, is_last: bool) -> Json:
 def is_valid(call: Call) -> bool:
     """Whether it is a call to one of the user's skills that no check refused."""
     passed = call.attempts > 0 or not call.error or call.check == "approval"
-    return passed and call.name not in (SEARCH, READ_RESULT)
+    return passed and call.name not in BUILT_IN
 
 
 def _expected(call: Call, redactor: Redactor) -> Json:
@@ -260,15 +259,32 @@ def load_cases(path: str | Path) -> list[Case]:
 def _rows(path: Path) -> list[tuple[str, Any]]:
     match path.suffix.lower():
         case ".jsonl" | ".ndjson":
-            lines = enumerate(read_text(path).split("\n"), 1)
-            return [(f"line {n}", _json(text, n)) for n, text in lines if text.strip()]
+            return _json_lines(_text(path))
         case ".csv" | ".tsv":
-            return _sheet(read_text(path))
+            return _sheet(_text(path))
         case ".yaml" | ".yml" | ".json" | ".jsonc":
             if not isinstance(data := parse_file(path, None), list):
                 raise DefinitionError("it must hold a list of cases.")
             return [(f"case {n}", row) for n, row in enumerate(data, 1)]
     raise DefinitionError("save the cases as .jsonl, .yaml or .csv (CSV UTF-8).")
+
+
+def _text(path: Path) -> str:
+    """It has no limit of size, as a file of saved chats grows with every one."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise DefinitionError('it is not UTF-8. In Excel, save it as "CSV UTF-8".') from None
+    except OSError as error:
+        raise DefinitionError(f"can't be read ({error.strerror}).") from None
+
+
+def _json_lines(text: str) -> list[tuple[str, Any]]:
+    if text.lstrip().startswith("["):
+        raise DefinitionError("it holds one JSON list, and not a case on each line. Name it .json.")
+    lines = enumerate(map(str.strip, text.split("\n")), 1)
+    remarks = ("#", "//", "```")
+    return [(f"line {n}", _json(s, n)) for n, s in lines if s and not s.startswith(remarks)]
 
 
 def _json(text: str, line: int) -> Any:

@@ -19,6 +19,8 @@ from skillkit.views.language import tr
 Skills = Mapping[str, Skill]
 UNSPACED = r"\u0e00-\u0eff\u2e80-\ud7ff"  # Thai, Chinese, Japanese and Korean have no whole words
 LETTER = rf"[^\W\d_{UNSPACED}]"
+# A phrase that starts or ends with a letter or a digit must not be part of a longer word or number.
+EDGES = [(LETTER, f"(?<!{LETTER})", f"(?!{LETTER})"), (r"\d", r"(?<!\d)(?<!\d\.)", r"(?!\.?\d)")]
 # Digits in an id, a date or a time (B-12, 03-12, 12:30) are not an amount.
 NUMBER = re.compile(r"(?<![a-z\d])(?<![a-z\d][-:])(?<!\d\.)-?\d+(?:\.\d+)?(?![-:.]?\d)")
 
@@ -197,11 +199,11 @@ def _is_in(text: str, spelling: Any) -> bool:
     if words not in text:
         return False
     pattern = re.escape(words)
-    for kind in (LETTER, r"\d"):
+    for kind, before, after in EDGES:
         if re.match(kind, words) and not words.startswith("n't"):
-            pattern = f"(?<!{kind}){pattern}"
+            pattern = before + pattern
         if re.match(kind, words[-1]) and not spelling.endswith("*"):
-            pattern = f"{pattern}(?!{kind})"
+            pattern += after
     return bool(re.search(pattern, text))
 
 

@@ -78,7 +78,7 @@ def _keys(agent: Agent, cases: list[Case], caller: Caller | None, execute: bool)
     for case in cases:
         turns = [
             (
-                [turn.question, turn.results, list(filter(has_outcome, turn.every_call))],
+                [turn.question, turn.results, [c for c in turn.every_call if has_outcome(c)]],
                 execute and [code, turn.every_call, turn.never_calls],
             )
             for turn in case.turns
