@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from skillkit.define.skill import FIELDS, SEARCH, Skill, as_skill
-from skillkit.define.skill import READ_RESULT as READ_RESULT
+from skillkit.define.skill import FIELDS, READ_RESULT, SEARCH, Skill, as_skill
 from skillkit.errors import DefinitionError
 from skillkit.record import Json
 
