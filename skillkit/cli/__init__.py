@@ -13,6 +13,7 @@ COMMANDS = {
     "lab": "open the course in JupyterLab",
     "ask": "answer a question with skills, showing each step",
     "chat": "talk with a model that has skills",
+    "app": "share a chat with your skills as a web page",
     "lint": "find weak or overlapping skill definitions",
     "eval": "measure how often a model makes the right call",
     "doctor": "show the settings in force and try the model",

@@ -9,17 +9,20 @@ import httpx2
 import pytest
 from playwright.sync_api import expect
 
-from skillkit import Caller, Model, skill
+from skillkit import Agent, Caller, Model, skill
 from skillkit.cli.lab import copy_course
 from skillkit.define.files import load_skills
-from skillkit.evaluation import evaluate, load_cases
+from skillkit.errors import DefinitionError
+from skillkit.evaluation import load_cases
 from skillkit.examples import EXAMPLES
 from skillkit.recording.kernel import execute_recorded
 from skillkit.testing import calls, respond, scripted
 from skillkit.views.html import Html
 from skillkit.widgets import BothModes, Chat
 from skillkit.widgets.panel import picture
+from tests.course.app_server import until
 from tests.course.saved import Saved, output_text
+from tests.faulty import Faulty
 
 pytestmark = pytest.mark.usefixtures("env_file")
 STOCK = calls(("get_inventory", {"product_id": "A0045"}))
@@ -27,8 +30,8 @@ GREET = 'def greet(name: str) -> str:\n    """Greet a person."""\n    return "{}
 
 
 @pytest.fixture(autouse=True)
-def no_wait_for_keys(monkeypatch):
-    monkeypatch.setattr("skillkit.widgets.chat.chat.LAST_KEYS", 0)
+def wait_for_the_first_reply(monkeypatch):
+    monkeypatch.setattr("skillkit.widgets.chat.chat.FIRST_WAIT", 60)
 
 
 @pytest.fixture
@@ -71,13 +74,10 @@ def say(chat, text):
     press(chat, "Send")
 
 
-def start(chat, text, *, until):
+def start(chat, text, *, showing):
     chat.message.value = text
     chat.send()
-    deadline = time.monotonic() + 20
-    while until not in shown(chat):
-        assert time.monotonic() < deadline, shown(chat)
-        time.sleep(0.01)
+    until(lambda: showing in shown(chat))
 
 
 def last_request(chat):
@@ -124,6 +124,61 @@ def test_the_picker_takes_a_name_and_a_key_that_was_just_added(env_file):
     assert chat.agent.model.label == "local"
 
 
+def test_a_corrected_setting_counts_when_you_ask_again(env_file, server):
+    def set_up(url, key):
+        lines = f"SKILLKIT_MODEL=mine\nSKILLKIT_BASE_URL={url}\nSKILLKIT_API_KEY={key}"
+        env_file.write_text(lines, encoding="utf-8")
+
+    set_up(server.url.removeprefix("http://"), "wrong-key")
+    chat = Chat(EXAMPLES, "Hello")
+    chat.wait()
+    assert "The base URL must look like" in shown(chat.turn)
+    for key in ("wrong-key", "right-key"):
+        set_up(server.url, key)
+        press(chat, "Ask again")
+        assert server.headers[-1]["Authorization"] == f"Bearer {key}"
+    assert chat.settings.provider.labels[:2] == ["mine", "local"]
+
+
+def test_a_silent_server_holds_up_no_cell_and_stop_hangs_up(monkeypatch):
+    monkeypatch.setattr("skillkit.widgets.chat.chat.FIRST_WAIT", 0)
+    with Faulty() as server:
+        server.reply = lambda _: server.hang()
+        chat = Chat(EXAMPLES, "Hello", Model("other", base_url=server.url))
+        assert server.hanging.wait(20) and "Waiting for the model" in shown(chat)
+        press(chat, "Stop")
+        assert server.hung_up.wait(20)
+    assert shown(chat.turns) == "Hello\nStopped before the end."
+
+
+def test_a_whole_agent_keeps_its_store_and_observers_and_is_not_changed(order):
+    seen, model = [], scripted(calls(("order", {"quantity": 1})), "Done.")
+    options = {"store": "runs.db", "observers": [lambda run, call: seen.append(call)]}
+    agent = Agent([order, *EXAMPLES], model, "legacy", "Be brief.", **options)
+    chat = Chat(agent)
+    chat.picker.switches["calculator"].value = False
+    say(chat, "Order")
+    assert agent.load(chat.runs[0].id).status == "paused"
+    press(chat, "Approve")
+    assert agent.load(chat.runs[0].id).answer == "Done." and seen[-2].result == "ordered"
+    assert last_request(chat)["messages"][0]["content"] == "Be brief."
+    assert [len(last_request(chat)["functions"]), len(agent.skills)] == [2, 3]
+    assert len(agent.observers) == 1
+
+
+def test_what_a_skill_prints_is_shown_in_its_turn_alone(capsys):
+    def look() -> int:
+        """Look."""
+        print("Looking", 1)
+        return 1
+
+    chat = Chat([look], "Look", scripted(calls(("look", {})), "Seen"))
+    chat.wait()
+    print("From a cell")
+    assert "Result 1\nPrinted Looking 1\nSeen" in shown(chat.turns)
+    assert capsys.readouterr().out == "From a cell\n"
+
+
 def test_text_shows_before_the_reply_ends_and_stop_keeps_it(release):
     def pieces():
         events = respond({"stream": True}, "One two three four five").text.split("\n\n")
@@ -133,7 +188,7 @@ def test_text_shows_before_the_reply_ends_and_stop_keeps_it(release):
 
     reply = httpx2.Response(200, headers={"Content-Type": "text/event-stream"}, content=pieces())
     chat = Chat(model=Model(transport=httpx2.MockTransport(lambda _: reply)))
-    start(chat, "Count", until="One two")
+    start(chat, "Count", showing="One")
     press(chat, "Stop")
     assert shown(chat.turns) == "Count\nOne two\nStopped before the end."
 
@@ -144,10 +199,10 @@ def test_stopping_a_silent_model_frees_the_chat_and_forgets_no_call(release, ord
         return calls(("order", {"quantity": 1}))
 
     chat = Chat([*EXAMPLES, skill(order, approval=False)], model=scripted(STOCK, silent, "Hi"))
-    start(chat, "Stock?", until="Result 37")
+    start(chat, "Stock?", showing="Result 37")
     chat.message.value = "Too soon"
     chat.send()
-    assert "Wait for the reply" in shown(chat) and chat.message.value == "Too soon"
+    assert "Wait for the reply" in shown(chat) and len(chat.turns.children) == 1
     press(chat, "Stop")
     say(chat, "Hello")
     assert roles(chat) == ["user", "assistant", "tool", "user"]
@@ -165,7 +220,7 @@ def test_a_download_is_announced_while_it_lasts(release):
         return "Hi"
 
     chat = Chat(model=scripted(downloading))
-    start(chat, "Hello", until="Downloading the model")
+    start(chat, "Hello", showing="Downloading the model")
     release.set()
     chat.wait()
     assert "Downloading" not in shown(chat)
@@ -177,7 +232,7 @@ def test_a_slow_skill_is_named_while_it_runs_and_can_be_stopped(release):
         return release.wait(20)
 
     chat = Chat([pay], model=scripted(calls(("pay", {}))))
-    start(chat, "Pay", until="Running pay…")
+    start(chat, "Pay", showing="Running pay…")
     press(chat, "Stop")
     assert "it may have been done" in shown(chat.turns)
 
@@ -191,7 +246,7 @@ def test_each_call_waits_for_its_own_approval(order):
     for _ in range(2):
         first.click()
         chat.wait()
-    assert order.done == [1] and '"quantity": 2' in shown(chat.approval)
+    assert order.done == [1] and "quantity 2" in shown(chat.approval)
     press(chat, "Approve")  # a double click's second half lands on the next call's button
     assert order.done == [1]
     while button(chat, "Decline").disabled:
@@ -253,9 +308,31 @@ def test_a_turn_is_saved_once_as_a_case_that_can_be_evaluated():
         ("And now?", 4),
     ]
     assert 'expects get_inventory(product_id="A0045")' in shown(chat.turn)
-    assert len(evaluate(chat.agent, "my_cases.jsonl").failures) == 0
+    assert len(chat.evaluate().failures) == 0
     chat.settings.first = scripted("No idea.")
-    assert len(evaluate(chat.agent, "my_cases.jsonl").failures) == 2
+    assert len(chat.evaluate().failures) == 2
+
+
+@pytest.mark.parametrize("decision", [None, "Decline"])
+def test_a_call_that_waits_or_was_declined_is_saved(decision, order):
+    chat = Chat([order], "Order", scripted(calls(("order", {"quantity": 1})), "As you wish."))
+    for label in filter(None, [decision, "Save as an eval case"]):
+        press(chat, label)
+    assert load_cases("my_cases.jsonl")[0].calls == [
+        {"name": "order", "arguments": {"quantity": 1}}
+    ]
+
+
+def test_evaluating_names_the_tick_box_that_a_case_needs(capsys):
+    chat = Chat(EXAMPLES, "Stock?", scripted(STOCK, "37"))
+    press(chat, "Save as an eval case")
+    chat.picker.switches["get_inventory"].value = False
+    with pytest.raises(DefinitionError, match="tick get_inventory in the chat"):
+        chat.evaluate()
+    say(chat, "Thanks")
+    press(chat, "Save as an eval case")
+    assert len(chat.evaluate().failures) == 0
+    assert "Cases left out: 1. To run them, tick get_inventory" in capsys.readouterr().out
 
 
 def greeting(chat):
@@ -278,6 +355,39 @@ def test_a_file_is_followed_and_a_broken_one_keeps_its_last_skills(tmp_path):
     assert greeting(chat) == "Hey Ann" and "Error" not in shown(chat)
 
 
+def test_an_edit_to_an_imported_file_counts_and_a_forgotten_decorator_is_named(tmp_path):
+    words, chat = tmp_path / "greeting_words.py", Chat(model=scripted("Hi"))
+    words.write_text("WORD = 'Hello'", encoding="utf-8")
+    lines = ["from skillkit import skill", "from greeting_words import WORD"]
+    lines += ["def joined(name): return f'{WORD} {name}'", "def wave(): pass"]
+    lines += ["@skill", "def greet(name: str) -> str: return joined(name)"]
+    (tmp_path / "mine.py").write_text("\n".join(lines), encoding="utf-8")
+    chat.add_file("mine.py")
+    assert greeting(chat) == "Hello Ann"
+    assert re.findall(r"(\w+) in mine.py is no skill yet", shown(chat)) == ["wave"]
+    words.write_text("WORD = 'Howdy'", encoding="utf-8")
+    assert greeting(chat) == "Howdy Ann"
+    assert chat.agent.skills == chat.agent.skills, "an unchanged file was run again"
+
+
+@pytest.mark.parametrize("is_stopped", [False, True])
+def test_a_file_that_loops_for_ever_is_ended(is_stopped, tmp_path, monkeypatch):
+    file, chat = tmp_path / "mine.py", Chat(model=scripted("Hi"))
+    file.write_text(GREET.format("Hello"), encoding="utf-8")
+    chat.add_file(file)
+    loop = ["try:", " open('began', 'w').close()", " while True: pass"]
+    loop += ["finally:", " open('ended', 'w').close()"]
+    file.write_text("\n".join(loop), encoding="utf-8")
+    monkeypatch.setattr("skillkit.widgets.chat.skill_file.LOAD_SECONDS", 60 if is_stopped else 0.5)
+    chat.ask("Hello", [])
+    until((tmp_path / "began").exists)
+    if is_stopped:
+        chat.stop()
+    until((tmp_path / "ended").exists)
+    until(lambda: "mine.py: It did not finish loading." in shown(chat))
+    assert greeting(chat) == "Hello Ann"
+
+
 def test_the_latest_skill_of_a_name_counts_and_keeps_its_switch(tmp_path):
     def greet(name: str) -> str:
         return "From a cell"
@@ -286,6 +396,11 @@ def test_the_latest_skill_of_a_name_counts_and_keeps_its_switch(tmp_path):
     assert "Advice on the definitions" in shown(chat)
     (tmp_path / "mine.py").write_text(GREET.format("Hello"), encoding="utf-8")
     chat.add_file("mine.py")
+    assert greeting(chat) == "Hello Ann"
+    assert "greet from mine.py is used, and not the older one from a cell." in shown(chat)
+    (tmp_path / "mine.py").write_text(GREET.format("Hi").replace("greet", "wave"), "utf-8")
+    assert greeting(chat) == "From a cell" and "older one" not in shown(chat)
+    (tmp_path / "mine.py").write_text(GREET.format("Hello"), encoding="utf-8")
     assert greeting(chat) == "Hello Ann"
     chat.add(greet)
     assert greeting(chat) == "From a cell"
@@ -330,6 +445,7 @@ def test_a_whole_conversation_in_the_browser(lab, server, release):
             release.wait(60)
         wanted = {
             "Order 20 units of A0046": ("place_order", {"product_id": "A0046", "quantity": 20}),
+            "Order -5 units of A0046": ("place_order", {"product_id": "A0046", "quantity": -5}),
             "Greet Ann": ("greet", {"name": "Ann"}),
         }.get(last["content"])
         return calls(wanted) if wanted else "\n".join(f"Line {n}" for n in range(30))
@@ -344,10 +460,15 @@ def test_a_whole_conversation_in_the_browser(lab, server, release):
 
     server.reply = reply
     panel = lab.open("playground", server=server).panel()
+    expect(panel).to_contain_text("1 request")  # the first reply may come after the cell
     message = panel.get_by_label("Message")
     expect(panel.get_by_label("days_between")).to_be_checked()
     panel.get_by_label("roll_die").uncheck()
 
+    send("Order -5 units of A0046")
+    expect(panel).to_contain_text("[rule] The quantity must be 1 or more.")
+    expect(panel).to_contain_text("2 requests")
+    click("New chat")
     send("Order 20 units of A0046")
     expect(panel).to_contain_text("Run place_order with these arguments?")
     expect(message).to_be_focused()
@@ -362,6 +483,11 @@ def test_a_whole_conversation_in_the_browser(lab, server, release):
 
     send("Hang")
     expect(panel).to_contain_text("Waiting for the model")
+    message.fill("Too soon")
+    message.press("Enter")
+    expect(panel).to_contain_text("Wait for the reply")
+    expect(message).to_have_value("Too soon")
+    message.clear()
     click("Stop")
     expect(panel).to_contain_text("Stopped before the end.")
 
@@ -381,8 +507,9 @@ def test_a_whole_conversation_in_the_browser(lab, server, release):
 @pytest.mark.browser
 def test_a_double_click_approves_only_the_call_that_was_seen(lab, server):
     orders = [("place_order", {"product_id": "A0046", "quantity": n}) for n in (11, 22)]
-    server.reply = lambda request: calls(*orders)
+    server.reply = lambda sent: calls(*orders) if len(sent["messages"]) > 1 else "None."
     panel = lab.open("playground", server=server).panel()
+    expect(panel).to_contain_text("1 request")  # the first reply may come after the cell
     panel.get_by_label("Message").fill("Order twice")
     panel.get_by_label("Message").press("Enter")
     approve = panel.get_by_role("button", name="Approve")
@@ -391,5 +518,5 @@ def test_a_double_click_approves_only_the_call_that_was_seen(lab, server):
     approve.click(force=True)
     expect(approve).to_be_enabled()
     expect(panel).to_contain_text("Ordered 11 units")
-    expect(panel).to_contain_text('"quantity": 22')
+    expect(panel).to_contain_text("quantity 22")
     expect(panel).not_to_contain_text("Ordered 22 units")

@@ -1,42 +1,42 @@
-"""A chat with a model that has your skills."""
+"""The playground's chat: a conversation, with controls for its skills, model and test cases."""
 
-import time
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+import sys
+from collections.abc import Callable, Iterable
+from concurrent import futures
 from contextlib import suppress
-from functools import partial
+from contextvars import ContextVar
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import ipywidgets as widgets
-
 from skillkit.agent import Agent
 from skillkit.ask.model import Model
 from skillkit.define.caller import Caller
-from skillkit.define.collection import Skills
 from skillkit.define.skill import as_skill
-from skillkit.evaluation.cases import add_case
-from skillkit.record import Call, Event, Json, Run
+from skillkit.errors import DefinitionError
+from skillkit.evaluation import Report, add_case, evaluate, load_cases
+from skillkit.record import Json
+from skillkit.recording import file as recording
 from skillkit.respond.context import Context
-from skillkit.views import html
+from skillkit.views import html, timeline
 from skillkit.views.formatting import call_text
 from skillkit.views.language import tr
 from skillkit.widgets.chat.controls import Settings, SkillPicker
-from skillkit.widgets.chat.turn import Turn
-from skillkit.widgets.panel import Panel, Screen
+from skillkit.widgets.chat.conversation import Conversation
+from skillkit.widgets.chat.skill_file import SkillFile
+from skillkit.widgets.chat.turn import Events, Turn
 
-LAST_KEYS = 0.1  # seconds: Enter can reach the kernel ahead of the letters typed just before it
-# A reversed column stays scrolled to its end as it grows, unless the reader has scrolled up.
-WINDOW = {"flex": "1 1 0", "flex_flow": "column-reverse", "overflow": "hidden auto"}
+FIRST_WAIT = 3  # seconds for the first reply. A slower one goes on in the chat, with Stop at hand.
+_printing_to: ContextVar["PlaygroundTurn | None"] = ContextVar("printing_to", default=None)
 
 
-class Chat(Panel):
-    """Its actions are all quick: a turn runs on threads of its own.
+class Chat(Conversation):
+    """A chat with a model that has your skills.
 
     Args:
-        skills: The skills to begin with. `add` and `add_file` bring more.
-        question: A first message, which is answered before the chat is shown.
+        skills: The skills to begin with, or an `Agent` with its plans, context, store and log.
+            `add` and `add_file` bring more skills.
+        question: A first message.
         model: The first choice in the list of models.
         instructions: The agent's instructions, to begin with.
         caller: Who is asking, for skills that need a permission.
@@ -45,7 +45,7 @@ class Chat(Panel):
 
     def __init__(
         self,
-        skills: Iterable[Callable[..., Any]] = (),
+        skills: Iterable[Callable[..., Any]] | Agent = (),
         question: str = "",
         model: Model | None = None,
         *,
@@ -53,49 +53,32 @@ class Chat(Panel):
         caller: Caller | None = None,
         cases: str | Path = "my_cases.jsonl",
     ) -> None:
-        super().__init__(tr("Chat"))
-        self.caller, self.cases = caller, Path(cases).absolute()
-        self.settings, self.picker = Settings(model or Model(), instructions), SkillPicker()
-        self.turns = widgets.VBox(layout={"flex": "1 0 auto", "padding": "0 6px"})
-        self.approval = widgets.VBox(layout={"flex": "0 0 auto"})
-        self.message = self.line(tr("Message"), "", on_enter=self.send)
-        self.message.placeholder = tr("Type here, and press Enter")
-        self._following: Future[None] | None = None
-        send = self.button(tr("Send"), self.send, button_style="primary")
-        rule = f"1px solid {html.colour('plain', 0.3)}"
-        # The height is fixed, so that the message box never moves.
-        middle = widgets.VBox(
-            [widgets.Box([self.turns], layout=WINDOW), self.approval],
-            layout={
-                "height": "460px",
-                "border_top": rule,
-                "border_bottom": rule,
-                "margin": "6px 0",
-            },
-        )
-        self.arrange(
-            self.settings,
-            self.picker,
-            middle,
-            [self.message, send, self.button(tr("Stop"), self.stop, at_once=True)],
-            [
-                self.button(tr("Ask again"), self.ask_again),
-                self.button(tr("Save as an eval case"), self.save_case),
-                self.button(tr("Reload files"), self.picker.reload),
-                self.button(tr("New chat"), self.clear),
-            ],
-            self.screen,
-        )
-        self.add(*skills)
+        super().__init__(tr("Chat"), caller)
+        self.cases, self.picker = Path(cases).absolute(), SkillPicker()
+        if isinstance(skills, Agent):
+            self.given: Agent | None = skills
+            instructions = instructions or skills.instructions
+            self.settings = Settings(model or skills.model, skills.mode, instructions)
+            self.picker.put("agent", skills.skills)
+        else:
+            self.given, self.settings = None, Settings(model, "native", instructions)
+            self.add(*skills)
+        actions = [
+            self.button(tr("Ask again"), self.ask_again),
+            self.button(tr("Save as an eval case"), self.save_case),
+            self.button(tr("Reload files"), lambda: self.picker.reload(retry=True)),
+            self.button(tr("New chat"), self.clear),
+        ]
+        self.arrange(self.settings, self.picker, self.transcript, self.entry, actions, self.screen)
         if question:
-            self.do(partial(self._ask, question, []))
-        if self._following:
-            self._following.result()
+            self.ask(question, [])
+        if self.following:  # a notebook that is recorded or checked must hold the whole reply
+            is_checked = recording.mode() in ("only", "record")
+            futures.wait([self.following], None if is_checked else FIRST_WAIT)
 
     def add(self, *skills: Callable[..., Any]) -> None:
         """Add skills, or replace those of the same names. The conversation goes on."""
-        self.picker.from_cells |= {each.name: each for each in map(as_skill, skills)}
-        self.picker.draw()
+        self.picker.put("cell", map(as_skill, skills))
 
     def add_file(self, path: str | Path) -> None:
         """Use a file's skills, and follow its changes. A missing .py file is started for you."""
@@ -104,113 +87,100 @@ class Chat(Panel):
             starter = files("skillkit.examples").joinpath("starter.py").read_bytes()
             with suppress(FileExistsError), path.open("xb") as file:  # "x" never overwrites
                 file.write(starter)
-        self.picker.from_files.setdefault(path, Skills())
-        self.picker.reload()
+        self.picker.files.setdefault(path, SkillFile(path))
+        self.picker.reload(retry=True)
 
     @property
     def agent(self) -> Agent:
         """An agent with the model, mode, instructions and skills that are chosen now."""
+        if self.given and (own := self.given.skills) != self.picker.of("agent"):  # a registry's
+            self.picker.put("agent", own, replace=True)
         self.picker.reload()
-        chosen = self.settings
-        model, mode, instructions = chosen.model(), chosen.mode.value, chosen.instructions.value
-        return Agent(self.picker.switched_on(), model, mode, instructions, context=Context())
+        chosen, model = self.settings, self.settings.model()
+        base = self.given or Agent((), model, context=Context())
+        agent = base.with_skills(self.picker.switched_on())
+        agent.model, agent.mode = model, chosen.mode.value
+        agent.instructions = chosen.instructions.value
+        return agent
 
-    @property
-    def runs(self) -> list[Run]:
-        """The record of each turn."""
-        return [turn.run for turn in self.turns.children if turn.run]
+    def evaluate(self) -> Report:
+        """Run the saved cases with the present settings, but none that needs an unticked skill."""
+        agent, cases = self.agent, load_cases(self.cases)
+        unticked = self.picker.skills().keys() - {skill.name for skill in agent.skills}
+        kept = [case for case in cases if not case.skills & unticked]
+        if left_out := len(cases) - len(kept):
+            names = ", ".join(sorted(unticked & {name for case in cases for name in case.skills}))
+            words = {"count": left_out, "names": names}
+            note = tr("Cases left out: {count}. To run them, tick {names} in the chat.", **words)
+            if not kept:
+                raise DefinitionError(note)
+            print(note)
+        return evaluate(agent, kept, caller=self.caller)
 
-    @property
-    def turn(self) -> Turn | None:
-        return self.turns.children[-1] if self.turns.children else None
+    def agent_for_turn(self) -> Agent:
+        return self.agent
 
-    def send(self) -> None:
-        time.sleep(LAST_KEYS)
-        if (question := self.message.value.strip()) and self._is_free():
-            self._ask(question, self.turn.history if self.turn else [])
-            self.message.value = ""
+    def new_turn(self, question: str, history: list[Json]) -> Turn:
+        return PlaygroundTurn(question, history)
 
     def ask_again(self) -> None:
         """Ask the last question again. The first reply stays visible, for comparison."""
         if turn := self._last_turn():
-            self._ask(turn.question, turn.before)
-            self._remark(turn, tr("Asked again below. The model no longer sees this reply."))
-
-    def stop(self) -> None:
-        self.screen.show()
-        if (turn := self.turn) and (turn.busy or turn.pending):
-            turn.stop.set()
-            self.approval.children = []
-            turn.draw()
-
-    def clear(self) -> None:
-        self.stop()
-        self.turns.children = []
+            self.ask(turn.question, turn.before)
+            _remark(turn, tr("Asked again below. The model no longer sees this reply."))
 
     def save_case(self) -> None:
-        if not (turn := self._last_turn()):
-            return
-        if turn.saved or not turn.run:
+        if not (turn := self.turn) or turn.busy:  # a call that waits for approval can be saved
+            self._last_turn()
+        elif turn.saved or not turn.run:
             self.screen.show(tr("It is saved already.") if turn.saved else tr("Nothing to save."))
-            return
-        case, turn.saved = add_case(self.cases, turn.run), True
-        calls = ", ".join(call_text(call["name"], call["arguments"]) for call in case.calls)
-        words = {"file": self.cases.name, "calls": calls or tr("no call")}
-        self._remark(turn, tr("Saved in {file}. The case expects {calls}.", **words))
-
-    def wait(self, seconds: float = 30) -> None:
-        super().wait(seconds)
-        if self._following:
-            self._following.result(seconds)
-
-    def _ask(self, question: str, history: list[Json]) -> None:
-        turn = Turn(self.agent, question, history)
-        self.turns.children += (turn,)
-        events = turn.agent.stream(question, history=history, caller=self.caller, stop=turn.stop)
-        self._follow(turn, events)
-
-    def _follow(self, turn: Turn, events: Iterator[Event | Run]) -> None:
-        self.screen.show()
-        self.approval.children = []
-        self._following = turn.follow(events, then=partial(self._ask_approval, turn))
-
-    def _ask_approval(self, turn: Turn) -> None:
-        self.screen.show()
-        if not (call := turn.pending):
-            return
-        request = Screen(layout={"max_height": "260px", "overflow": "auto"})
-        title = html.tag("b", tr("Run {name} with these arguments?", name=call.name))
-        asked = html.box(title, html.block(call.arguments), tone="warn")
-        request.show(html.tag("div", asked, role="status"))
-        # The buttons belong to this one call, so a late click can't approve the next.
-        decide = partial(self._decide, turn, call)
-        yes = self.button(tr("Approve"), partial(decide, True), button_style="success")
-        no = self.button(tr("Decline"), partial(decide, False))
-        if turn.run and any(earlier.decision for earlier in turn.run.calls):
-            self.hold(yes, no)  # they appear where the last click was
-        self.run = turn.run
-        self.approval.children = [request, widgets.HBox([yes, no])]
-
-    def _decide(self, turn: Turn, call: Call, approve: bool) -> None:
-        if turn.run and turn.pending is call:
-            events = turn.agent.stream_resumed(turn.run, approve, call=call.id, stop=turn.stop)
-            self._follow(turn, events)
-
-    def _is_free(self) -> bool:
-        if self.turn and self.turn.busy:
-            self.screen.show(tr("Wait for the reply, or press Stop."))
-        elif self.turn and self.turn.pending:
-            self.screen.show(tr("Approve or decline the call first."))
         else:
-            self.screen.show()
-            return True
-        return False
+            case, turn.saved = add_case(self.cases, turn.run), True
+            calls = ", ".join(
+                call_text(call["name"], call.get("arguments") or call.get("with", {}))
+                for call in case.calls
+            )
+            words = {"file": self.cases.name, "calls": calls or tr("no call")}
+            _remark(turn, tr("Saved in {file}. The case expects {calls}.", **words))
+            self.scroll_down()
 
     def _last_turn(self) -> Turn | None:
         if not self.turn:
             self.screen.show(tr("Type a question first."))
-        return self.turn if self.turn and self._is_free() else None
+        return self.turn if self.turn and self.is_free() else None
 
-    def _remark(self, turn: Turn, remark: str) -> None:
-        turn.remark = f"{turn.remark}\n{remark}".strip()
-        turn.draw()
+
+def _remark(turn: Turn, remark: str) -> None:
+    turn.remark = f"{turn.remark}\n{remark}".strip()
+    turn.draw()
+
+
+class PlaygroundTurn(Turn):
+    """It also shows what its skills print. From their threads, that would reach no cell."""
+
+    def read(self, start: Callable[[], Events]) -> None:
+        if not isinstance(sys.stdout, Stdout):
+            sys.stdout = Stdout(sys.stdout)
+        _printing_to.set(self)  # each skill's thread inherits it
+        super().read(start)
+
+    def printed(self, text: str) -> None:
+        if not (self.parts and isinstance(step := self.parts[-1], timeline.Step)):
+            self.parts.append(step := timeline.Step(tr("Printed"), ""))
+        step.text += text if len(step.text) < html.LONGEST else ""
+
+
+class Stdout:
+    """Passes on all but what is printed inside a turn."""
+
+    def __init__(self, stream: Any) -> None:
+        self.stream = stream
+
+    def write(self, text: str) -> Any:
+        if not (turn := _printing_to.get()):
+            return self.stream.write(text)
+        turn.printed(text)
+        return len(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
