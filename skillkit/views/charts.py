@@ -78,7 +78,8 @@ def ticks(ys: Sequence[float], form: str) -> list[float]:
 def _plot(xs: Sequence[float], series: Mapping[str, Sequence[float]], form: str) -> bytes:
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(5.6, 2.4), layout="constrained")
+    figure = Figure(figsize=(5.6, 2.4))
+    figure.set_layout_engine("constrained", w_pad=0.1, h_pad=0.1)
     axes = figure.subplots()
     for ys, (colour, marker, _) in zip(series.values(), LINES, strict=False):
         axes.plot(xs, ys, color=colour, marker=marker, clip_on=False)

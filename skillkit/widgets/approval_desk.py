@@ -1,12 +1,12 @@
 """Lesson 10's widget: a run pauses, and a person's button lets the call through or not."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import partial
 
 from skillkit.agent import Agent
 from skillkit.define.caller import Caller
-from skillkit.errors import ModelError
-from skillkit.record import Run
+from skillkit.record import Call, Run
 from skillkit.views import html
 from skillkit.views.formatting import as_json, call_text
 from skillkit.views.language import tr
@@ -21,7 +21,8 @@ class ApprovalDesk(Panel):
         self, agent: Agent, question: str, callers: Sequence[Caller], ledger: Sequence[object]
     ) -> None:
         super().__init__(tr("The approval desk"))
-        self.agent, self.ledger = agent, ledger
+        self.agent, self.ledger = copy(agent), ledger
+        self.agent.observers = [*agent.observers, self.follow]
         self.undecided: Run | None = None
         self.question = self.line(tr("Question"), question, on_enter=self.ask)
         self.caller = Choice(tr("Caller"), {caller.id: caller for caller in callers})
@@ -39,11 +40,14 @@ class ApprovalDesk(Panel):
             return
         self.clear()
         try:
-            self.run = self.agent.run(question, caller=self.caller.value)
-        except ModelError as error:
-            self.run = error.run
-            raise
+            self.agent.run(question, caller=self.caller.value)
         finally:
+            self.draw()
+
+    def follow(self, run: Run, call: Call | None) -> None:
+        """Show each call once it is done: the model may take minutes to say so, or fail."""
+        self.run = run
+        if call:
             self.draw()
 
     def clear(self) -> None:
@@ -62,7 +66,7 @@ class ApprovalDesk(Panel):
             return
         try:
             self.agent.resume(run, approve, call=call_id)
-        finally:  # the model may fail after the money has gone
+        finally:
             if run.status == "paused":
                 self.hold(self.approve, self.decline)
             self.draw()

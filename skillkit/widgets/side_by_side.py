@@ -37,7 +37,8 @@ class SideBySide(Panel):
             except ModelError as error:
                 errors.append(error)
                 runs.append(error.run)
-                columns.append(html.join(heading, failure(error), timeline.draw(error.run)))
+                done = timeline.draw(error.run) if error.run.calls else ""
+                columns.append(html.join(heading, failure(error), done))
             empty = [html.Html()] * (len(self.agents) - len(runs))
             self.screen.show(html.columns(*columns, *empty), *self.below(runs))
             if runs[-1].status == "stopped":

@@ -65,3 +65,10 @@ def test_a_payment_is_shown_even_if_the_model_then_fails():
     panel.do(panel.ask)
     assert "Really done so far: [1]" in after(panel)
     assert "pay(" not in picture(panel).text
+
+
+def test_a_payment_is_shown_while_the_model_is_still_silent():
+    seen = []
+    panel = desk(calls(("pay", {"amount": 1})), lambda _: seen.append(picture(panel).text) or "OK")
+    after(panel, panel.approve)
+    assert "Really done so far: [1]\nNo call is waiting." in seen[0]
