@@ -16,6 +16,7 @@ COMMANDS = {
     "app": "share a chat with your skills as a web page",
     "lint": "find weak or overlapping skill definitions",
     "eval": "measure how often a model makes the right call",
+    "train": "teach a tiny model your own skills",
     "doctor": "show the settings in force and try the model",
     "setup": "get the built-in model, from the hub or from a file",
     "serve": "share the built-in model as an OpenAI-compatible endpoint",

@@ -7,6 +7,7 @@ from pathlib import Path
 from skillkit.download import HubFile, has_checksum, size_of
 
 ADAPTER = Path(__file__).with_name("adapter.gguf")  # for the built-in model; see benchmarks/adapter
+CARD = "skillkit.tuned"  # in the metadata of a tuned model's file: what it learned
 MAX_HEADER = 2**24  # bytes before the weights in a GGUF file
 
 

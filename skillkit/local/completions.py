@@ -13,11 +13,13 @@ import httpx2
 from skillkit.download import say
 from skillkit.errors import ModelError
 from skillkit.legacy import response_to_legacy
-from skillkit.local import weights
+from skillkit.local import tuned, weights
 from skillkit.local.engine import ApiError, events, loopback_client
-from skillkit.local.generate import Chunks, digest, load
+from skillkit.local.generate import Chunks, load
 from skillkit.local.request import read_request
 from skillkit.record import Json
+from skillkit.serialize import digest
+from skillkit.workers import raise_if_stopped
 
 SHARED = "SKILLKIT_SHARED_MODEL"  # "KEY URL" of the server that `skillkit lab` runs for its kernels
 SLOW = 200  # tokens to read; fewer are not worth a progress report
@@ -52,7 +54,10 @@ class Endpoint(httpx2.BaseTransport):
         request = read_request(body)
         path = weights.locate(self.name)
         if self.in_process or SHARED not in os.environ:
-            yield from on_a_thread(load(path).reply(request))
+            if card := tuned.read_card(path):
+                yield tuned.reply(path, card, request)
+            else:
+                yield from on_a_thread(load(path).reply(request))
             return
         key, url = os.environ[SHARED].split()
         try:
@@ -65,7 +70,7 @@ class Endpoint(httpx2.BaseTransport):
 
     def labelled(self, chunks: Chunks, body: Json) -> Chunks:
         """Chunks in OpenAI's form, with no clock or chance in them: a request gets the same ids."""
-        head = {"id": f"chatcmpl-{digest(body.get('messages'))[:8]}", "created": 0}
+        head = {"id": f"chatcmpl-{digest(body.get('messages'), 8)}", "created": 0}
         head |= {"object": "chat.completion.chunk", "model": self.name}
         role = {"role": "assistant"}
         with closing(chunks):
@@ -110,6 +115,7 @@ def on_a_thread(chunks: Chunks) -> Chunks:
     threading.Thread(target=write, daemon=True).start()
     try:
         while isinstance(item := ready.get(), dict):
+            raise_if_stopped()
             yield item
         if item:
             raise item

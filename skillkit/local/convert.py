@@ -1,7 +1,7 @@
 """Turn a SmolLM checkpoint in safetensors into the GGUF file that llama.cpp runs."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
+from skillkit.local.catalog import CARD
 from skillkit.record import Json
 
 Type = gguf.GGMLQuantizationType
+Tensors = Iterable[tuple[str, NDArray[Any]]]
 # For each kind of checkpoint: llama.cpp's names for the model and for its way to split text.
 FAMILIES = {
     "llama": (gguf.MODEL_ARCH.LLAMA, "smollm"),
@@ -21,19 +23,28 @@ FAMILIES = {
 }
 
 
-def convert(folder: Path, target: Path, template: str) -> None:
-    """Write the checkpoint in `folder` to `target`, with 4-bit weights and this chat template."""
+def convert(
+    folder: Path, target: Path, template: str, tuned: Tensors = (), card: Json | None = None
+) -> None:
+    """Write the checkpoint in `folder` to `target`, with 4-bit weights and this chat template.
+
+    `tuned` weights replace the checkpoint's, and a `card` says what they learned. They keep
+    8 bits, because rounding to 4 is a larger change than the training made.
+    """
     config = json.loads((folder / "config.json").read_bytes())
     architecture, splitter = FAMILIES[config["model_type"]]
     writer = gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[architecture])
+    if card:
+        writer.add_string(CARD, json.dumps(card))  # first, where it is quick to find
+    writer.add_file_type(gguf.LlamaFileType["MOSTLY_Q8_0" if tuned else "MOSTLY_Q4_0"])
     add_shape(writer, config)
     add_tokenizer(writer, json.loads((folder / "tokenizer.json").read_bytes()), config)
     writer.add_tokenizer_pre(splitter)
     writer.add_chat_template(template)
     names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
-    for key, weights in tensors(folder):
+    for key, weights in tuned or tensors(folder):
         name = str(names.get_name(key, try_suffixes=[".weight"]))
-        data, kind = quantize(name, interleave(name, weights, config))
+        data, kind = quantize(name, interleave(name, weights, config), bool(tuned))
         writer.add_tensor(name, data, raw_dtype=kind)
     save(writer)
 
@@ -54,11 +65,11 @@ def tensors(folder: Path) -> Iterator[tuple[str, NDArray[Any]]]:
                 yield key, checkpoint.get_tensor(key).astype(np.float32)
 
 
-def quantize(name: str, weights: NDArray[Any]) -> tuple[NDArray[Any], Type]:
+def quantize(name: str, weights: NDArray[Any], is_tuned: bool) -> tuple[NDArray[Any], Type]:
     """The embeddings also score every next token, so they keep 8 bits."""
     if weights.ndim == 1:
         return weights, Type.F32
-    kind = Type.Q8_0 if name == "token_embd.weight" else Type.Q4_0
+    kind = Type.Q8_0 if is_tuned or name == "token_embd.weight" else Type.Q4_0
     return gguf.quantize(weights, kind), kind
 
 
@@ -72,7 +83,6 @@ def interleave(name: str, weights: NDArray[Any], config: Json) -> NDArray[Any]:
 
 
 def add_shape(writer: gguf.GGUFWriter, config: Json) -> None:
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0)
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
     writer.add_vocab_size(config["vocab_size"])
     writer.add_context_length(config["max_position_embeddings"])

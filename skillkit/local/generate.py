@@ -1,6 +1,5 @@
 """Have the model write one reply. Nothing in it is changed, held back or added."""
 
-import hashlib
 import json
 import math
 import re
@@ -18,6 +17,7 @@ from skillkit.local.engine import CONTEXT, ApiError, Engine
 from skillkit.local.prompt import CLOSE, OPEN, as_plain_chat
 from skillkit.local.request import Request
 from skillkit.record import Json
+from skillkit.serialize import digest
 
 Chunks = Generator[Json, None, None]
 CALL_START = re.compile(rf'\s*{OPEN}\s*\{{"name": ?("(?:[^"\\]|\\.)*"), ?"arguments":\s*')
@@ -40,6 +40,7 @@ class LocalModel:
             self.engine = Engine(path, states)
         # A state on disk is only right for the very weights that made it.
         self.version = [(str(file), file.stat().st_size, file.stat().st_mtime) for file in files]
+        self.modified = path.stat().st_mtime
         self.cache = Cache(self.engine, states)
         self.tokenize = lru_cache(maxsize=512)(self.engine.tokenize)
         self.lock = threading.Lock()  # replies take turns, so that each has the whole context
@@ -49,7 +50,7 @@ class LocalModel:
         chat = as_plain_chat(request.messages, request.listing, date.today())
         text, tokens, start = self.encode(chat)
         system = request.messages[0]["content"] if request.messages[0]["role"] == "system" else ""
-        name = digest([self.version, request.listing, system])  # without the date
+        name = digest([self.version, request.listing, system], 24)  # without the date
         body = request.options | {"prompt": tokens, "return_progress": True, "n_probs": LIKELY}
         with self.lock:
             slot = yield from self.cache.slot_for(tokens, start, name)
@@ -105,7 +106,7 @@ def last_chunk(
     event: Json, request: Request, prompt: str, written: str, shown: int, steps: list[Json]
 ) -> Json:
     end = words_end(written) if request.may_call else len(written)
-    calls, rest = read_calls(written[end:], digest(request.messages)[:8])
+    calls, rest = read_calls(written[end:], digest(request.messages, 8))
     delta = {"content": written[shown:end] + rest, "tool_calls": calls}
     finish = "length" if event["stop_type"] == "limit" else "tool_calls" if calls else "stop"
     choice = {"index": 0, "delta": {k: v for k, v in delta.items() if v}, "finish_reason": finish}
@@ -150,10 +151,6 @@ def too_long(count: str) -> ApiError:
     )
 
 
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:24]
-
-
 _loaded: dict[Path, LocalModel] = {}
 _loading = threading.Lock()
 
@@ -161,6 +158,12 @@ _loading = threading.Lock()
 def load(path: Path) -> LocalModel:
     """This process's one copy of that file."""
     with _loading:
-        if path not in _loaded:
+        if path not in _loaded or _loaded[path].modified != path.stat().st_mtime:  # trained again
             _loaded[path] = LocalModel(path)
         return _loaded[path]
+
+
+def unload() -> None:
+    """Free the memory of every model. One that is needed again is loaded again."""
+    with _loading:
+        _loaded.clear()

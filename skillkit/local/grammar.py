@@ -8,8 +8,9 @@ import json
 from typing import Any
 
 from skillkit.define.schema import choices, flatten, map_children, types_of
-from skillkit.local.prompt import CLOSE, LIMITS, OPEN, compact
+from skillkit.local.prompt import CLOSE, LIMITS, OPEN
 from skillkit.record import Json
+from skillkit.serialize import compact
 
 MAX_DEPTH = 8  # any JSON goes below this, and where a schema refers to itself
 NOTES = ("description", "default", *LIMITS)  # shown in the prompt, and not enforced

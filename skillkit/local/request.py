@@ -1,6 +1,6 @@
 """Check a Chat Completions request, and keep what the model needs of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from skillkit.legacy import request_from_legacy
@@ -10,6 +10,7 @@ from skillkit.local.prompt import list_tools
 from skillkit.record import Json
 
 LONGEST_REPLY = 1024  # tokens, unless the request says otherwise: a small model can loop for ever
+MIN_CONFIDENCE = 0.9  # below it, a tuned model hands the question over
 ROLES = ("system", "user", "assistant", "tool")
 SAMPLING = {"temperature", "top_p", "top_k", "min_p", "seed", "stop", "logit_bias", "ignore_eos"}
 SAMPLING |= {"presence_penalty", "frequency_penalty", "repeat_penalty"}
@@ -22,6 +23,10 @@ class Request:
     may_call: bool
     options: Json  # for the engine: the grammar, the length and how to sample
     logprobs: int | None  # how many likely tokens to report for each one written
+    # For a tuned model, which has a prompt and a grammar of its own:
+    functions: list[Json] = field(default_factory=list)  # those that may be called now
+    parallel: bool = True
+    min_confidence: float = MIN_CONFIDENCE
 
 
 def read_request(body: Json) -> Request:
@@ -41,17 +46,21 @@ def parse(body: Json) -> Request:
     options |= {key: body[key] for key in SAMPLING if key in body}
     wanted = body.get("response_format", {"type": "text"})
     answer = wanted.get("json_schema", {}).get("schema", {"type": "object"})
+    parallel = body.get("parallel_tool_calls", True)
     rules = grammar.for_reply(
         callable_now,
         must_call=choice == "required",
-        parallel=body.get("parallel_tool_calls", True),
+        parallel=parallel,
         answer=None if wanted["type"] == "text" else answer,
     )
     if functions or wanted["type"] != "text":
         options["grammar"] = rules
     logprobs = int(body.get("top_logprobs", 0)) if body.get("logprobs") else None
     messages = read_messages(body["messages"])
-    return Request(messages, list_tools(functions), bool(callable_now), options, logprobs)
+    listing, may_call = list_tools(functions), bool(callable_now)
+    sure = float(body.get("min_confidence", MIN_CONFIDENCE))
+    plain = callable_now if wanted["type"] == "text" else []  # or the question has a schema in it
+    return Request(messages, listing, may_call, options, logprobs, plain, parallel, sure)
 
 
 def function_of(tool: Json) -> Json:
