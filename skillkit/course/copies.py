@@ -26,15 +26,16 @@ class Changes:
 def copy_course(folder: Path) -> Changes:
     """Add the files that the folder lacks, and refresh those that were never edited."""
     try:
-        copied = _read_manifest(FIRST_RELEASE) | _read_manifest(folder / MANIFEST)
+        noted = _read_manifest(folder / MANIFEST)
+        copied = _read_manifest(FIRST_RELEASE) | noted
         changes, in_use = Changes(), set[str]()
-        for source in (
-            path for each in COURSE_FILES for path in sorted(course.NOTEBOOKS.glob(each))
-        ):
-            name = source.relative_to(course.NOTEBOOKS).as_posix()
-            _update(folder, name, copied, changes, in_use)
-        manifest = json.dumps({"version": VERSION, "files": copied}, indent=1)
-        write_atomically(folder / MANIFEST, manifest + "\n")
+        for pattern in COURSE_FILES:  # lessons before recordings, so that `in_use` is complete
+            for source in sorted(course.NOTEBOOKS.glob(pattern)):
+                name = source.relative_to(course.NOTEBOOKS).as_posix()
+                _update(folder, name, copied, changes, in_use)
+        if copied != noted:
+            manifest = json.dumps({"version": VERSION, "files": copied})
+            write_atomically(folder / MANIFEST, manifest + "\n")
     except OSError as error:
         raise DefinitionError(
             f"Can't copy the course to {folder}: {error.strerror}. Choose another --folder."
@@ -69,13 +70,16 @@ def _update(
 
 
 def source_digest(path: Path) -> str:
-    """Running and saving a notebook changes its outputs, and may add an empty cell. Not this."""
+    """A digest that running and saving leave alone: it skips outputs, and cells that are empty."""
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     if path.suffix != ".ipynb":
         return _digest(text)
     try:
-        cells = [(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(text)["cells"]]
-    except (ValueError, LookupError, TypeError):
+        cells = [
+            (cell["cell_type"], "".join(cell["source"]), cell["metadata"].get("tags") or [])
+            for cell in json.loads(text)["cells"]
+        ]
+    except (ValueError, LookupError, TypeError, AttributeError):
         return _digest(text)  # whatever it is now, it is the learner's
     return _digest(json.dumps([cell for cell in cells if cell[1].strip()]))
 
