@@ -22,7 +22,7 @@ def test_the_cases_are_as_described():
     due = [call["name"] for case in help_desk.CASES for call in case.calls]
     assert (len(help_desk.CASES), len(due)) == (12, 10)
     assert set(due) == {each.name for each in help_desk.skills()}
-    lesson.claim("The help desk has sixteen. Eight ask after a parcel", cell="FRESH_CASES")
+    lesson.claim("The help desk has sixteen. Eight ask about a parcel", cell="FRESH_CASES")
     fresh = help_desk.FRESH_CASES
     assert (len(fresh), sum("get_scans" in str(case.calls) for case in fresh)) == (16, 8)
     assert not {case.question for case in fresh} & {case.question for case in help_desk.CASES}
