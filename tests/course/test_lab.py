@@ -8,14 +8,17 @@ from urllib.parse import urljoin
 
 import nbformat
 import pytest
+from jupyter_server.services.contents.filemanager import FileContentsManager
 from jupyterlab.labapp import LabApp
 from jupyterlab_server.settings_utils import get_settings
+from nbformat.v4 import new_code_cell
 
 from skillkit import Agent, course
 from skillkit.cli import main
 from skillkit.course import copies
 from skillkit.course.exercise import exercise, expect, result_of
 from skillkit.examples import EXAMPLES
+from skillkit.recording import open_tabs
 from skillkit.recording.file import Recording
 from skillkit.testing import calls, scripted
 from skillkit.views.language import use
@@ -80,7 +83,7 @@ def run_and_save(notebook):
     for cell in notebook["cells"]:
         cell["source"] = "".join(cell["source"])
         cell.update({"outputs": [], "execution_count": 99} if "outputs" in cell else {})
-    notebook["cells"].append(nbformat.v4.new_code_cell())  # Shift+Enter on the last cell
+    notebook["cells"].append(new_code_cell())  # Shift+Enter on the last cell
     notebook["metadata"]["language_info"]["version"] = "3.99"
 
 
@@ -151,22 +154,28 @@ def test_an_older_skillkit_does_not_take_a_copy_back(launched, copy, capsys):
     assert "a newer skillkit" in capsys.readouterr().err
 
 
-@pytest.mark.browser
-def test_overwriting_from_an_open_tab_keeps_the_recorded_outputs(lab, server):
-    replies = iter(["While writing.", "While recording."])
-    server.reply = lambda request: next(replies)
-    code = 'import skillkit\nskillkit.replay("mine.json")\nskillkit.Agent([]).run("Hello.")'
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    path, cells = lab.folder / "mine.ipynb", [nbformat.v4.new_code_cell(code)]
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), path)
-    lab.open("mine", server=server).command("docmanager:save")
-    assert main(["record", str(path)]) == 0
-    lab.add_cell("6 * 7")
-    lab.page.evaluate("() => { jupyterapp.commands.execute('docmanager:save') }")
-    with lab.page.expect_response(lambda response: response.request.method == "PUT"):
-        lab.page.get_by_role("button", name="Overwrite").click()
-    first, added = map(output_text, nbformat.read(path, as_version=4).cells)
-    assert ("While recording." in first, added) == (True, "42")
+def test_overwriting_from_an_open_tab_keeps_the_recorded_outputs(tmp_path, monkeypatch):
+    def notebook(**outputs):
+        shown = {
+            code: nbformat.v4.new_output("stream", text=text) for code, text in outputs.items()
+        }
+        cells = [new_code_cell(code, execution_count=1, outputs=[shown[code]]) for code in shown]
+        return nbformat.v4.new_notebook(cells=cells)
+
+    def save(tab):
+        manager.save({"type": "notebook", "content": json.loads(json.dumps(tab))}, "mine.ipynb")
+        return [output_text(cell) for cell in nbformat.read(path, as_version=4).cells]
+
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path))  # where it notes trusted notebooks
+    manager, path = FileContentsManager(root_dir=str(tmp_path)), tmp_path / "mine.ipynb"
+    manager.register_pre_save_hook(open_tabs.keep_recorded_outputs)
+    recorded, tab = notebook(ask="recorded"), notebook(ask="live", added="new")
+    assert save(tab) == ["live", "new"]
+    open_tabs.stamp(recorded, [{"response": "recorded"}])
+    nbformat.write(recorded, path)
+    assert save(tab) == save(tab) == ["recorded", "new"]
+    reloaded = notebook(ask="run again") | {"metadata": recorded.metadata}
+    assert save(reloaded) == ["run again"]
 
 
 def test_a_folder_that_cannot_be_made_is_one_clear_line(launched, tmp_path, capsys):

@@ -72,8 +72,8 @@ def test_every_message_has_a_translation():
     missing = {}
     for path in PACKAGE.rglob("*.py"):
         name = path.relative_to(PACKAGE).as_posix()
-        # The examples stand for a user's own code, and an evaluation's errors are about its cases.
-        if not name.startswith(("examples/", "evaluation/")):
+        # The examples stand for a user's own code, and the others' errors are about no call.
+        if not name.startswith(("examples/", "evaluation/", "output.py")):
             source = path.read_text(encoding="utf-8")
             missing |= dict.fromkeys(untranslated(source, WHOLE.match(name)), name)
     assert not missing, f"add these to skillkit/views/zh/messages: {missing}"
