@@ -21,7 +21,7 @@ from skillkit.views.html import Html
 from skillkit.widgets.chat.markdown import render
 from skillkit.widgets.chat.page import Visit
 from skillkit.widgets.panel import picture
-from tests.course.app_server import Visitor, running_app, until
+from tests.course.app_server import PATIENCE, Visitor, running_app, until
 from tests.faulty import Faulty
 from tests.loopback import KEY
 
@@ -177,6 +177,7 @@ def test_the_page_on_a_phone(app, lab):
     phone = {"viewport": {"width": 360, "height": 640}, "is_mobile": True}
     with lab.page.context.browser.new_context(**phone) as context:
         page, requests = context.new_page(), []
+        page.set_default_timeout(PATIENCE * 1000)
         page.on("request", lambda request: requests.append(request.url))
         page.goto(app.link)
         message = page.get_by_label("Message")

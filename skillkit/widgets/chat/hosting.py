@@ -147,6 +147,7 @@ def serve(
         cull_idle_timeout=AWAY_SECONDS, cull_interval=min(AWAY_SECONDS, 30), cull_busy=True
     )
     config.VoilaKernelManager.fill_delay = 0
+    config.VoilaExecutor.startup_timeout = 300  # a whole room may arrive at once
     config.KernelManager.shutdown_wait_time = 30  # so that a write that is running can finish
     config.KernelManager.transport_encryption = "auto"  # or other users here could listen in
     logging.getLogger("tornado").setLevel(logging.ERROR)  # a stale tab would fill the terminal

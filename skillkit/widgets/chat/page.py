@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from importlib import import_module
 
 import comm
 
@@ -18,6 +19,7 @@ from skillkit.views.language import tr, use
 from skillkit.widgets.chat.conversation import Conversation
 from skillkit.widgets.chat.turn import Events, Turn
 from skillkit.widgets.panel import alert
+from skillkit.workers import in_thread
 
 
 class VisitorTurn(Turn):
@@ -102,4 +104,6 @@ def open_page(
     os.environ["SKILLKIT_DOWNLOAD"] = "no"  # only the owner starts a download, in the terminal
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     use(language)
-    return Visit(title, load, caller)
+    visit = Visit(title, load, caller)
+    in_thread(lambda: import_module("skillkit.ask.client"))  # or the first answer waits for openai
+    return visit

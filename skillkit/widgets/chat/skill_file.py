@@ -99,6 +99,8 @@ class SkillFile:
             return []
         tree = ast.parse(content)
         known = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        if "skills" in known:  # the file lists its skills itself
+            return []
         known |= {"main", *(skill.name for skill in self.skills)}
         functions = (n for n in tree.body if isinstance(n, ast.FunctionDef | ast.AsyncFunctionDef))
         plain = (function.name for function in functions if not function.decorator_list)
