@@ -30,7 +30,13 @@ class Stage(NamedTuple):
     first_word: float  # of which word comes first, apart from its not being a call
 
 
-STAGES = [Stage("1_habits.txt", 1.5e-3, 0.5, 4), Stage("2_hard_choices.txt", 9e-4, 0.25, 1)]
+STAGES = [
+    Stage("1_habits.txt", 1.5e-3, 0.5, 4),
+    Stage("2_hard_choices.txt", 9e-4, 0.25, 1),
+    Stage("3_plain_requests.txt", 5e-4, 0.25, 1),
+    Stage("4_pairs.txt", 5e-4, 0.25, 1),
+]
+AVERAGED = 12  # steps. Each pulls the weights towards its one skill set, so their average is kept.
 DECISION = 4  # the weight of a token that decides whether to call, to call again, or yes or no
 ANSWER_START = DECISION + 1  # marks that decision where its outcome is an answer
 REFRESH = 6  # steps after which the fixed introduction is read again
@@ -121,11 +127,12 @@ def schedule() -> list[tuple[list[Chat], Stage, float]]:
     return steps
 
 
-def train(network: Network, checkpoint: Path) -> None:
+def train(network: Network, checkpoint: Path) -> dict[str, torch.Tensor]:
     encoder, first, past = Encoder(), 0, []
+    average = {name: weight.detach().clone() for name, weight in network.lora.items()}
     optimizer = torch.optim.AdamW(network.lora.values(), betas=(0.8, 0.98), weight_decay=0)
     if checkpoint.exists():
-        first, weights, state = torch.load(checkpoint)
+        first, weights, average, state = torch.load(checkpoint)
         optimizer.load_state_dict(state)
         for name, weight in weights.items():
             network.lora[name].data = weight.data
@@ -139,9 +146,12 @@ def train(network: Network, checkpoint: Path) -> None:
         optimizer.param_groups[0]["lr"] = rate
         optimizer.step()
         optimizer.zero_grad()
-        torch.save((step + 1, network.lora, optimizer.state_dict()), f"{checkpoint}.new")
+        for name, weight in network.lora.items():
+            average[name].lerp_(weight.detach(), 1 / AVERAGED)
+        torch.save((step + 1, network.lora, average, optimizer.state_dict()), f"{checkpoint}.new")
         Path(f"{checkpoint}.new").replace(checkpoint)
         print(f"{step + 1}: loss {loss:.3f}, {time.perf_counter() - started:.0f} s", flush=True)
+    return average
 
 
 def export(lora: dict[str, torch.Tensor], target: Path) -> None:
@@ -164,8 +174,7 @@ def main() -> None:
     args = parser.parse_args()
     torch.manual_seed(0)
     network = Network(local.model_path())
-    train(network, args.checkpoint)
-    export(network.lora, args.out)
+    export(train(network, args.checkpoint), args.out)
 
 
 if __name__ == "__main__":

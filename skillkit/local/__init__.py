@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import httpx2
 
 # Recordings name the revision that made them. Change it whenever the replies may change.
-REVISION = "smollm3-3b-1"
+REVISION = "smollm3-3b-2"
 
 
 def transport(name: str = "local") -> "httpx2.BaseTransport":
