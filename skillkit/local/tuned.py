@@ -105,19 +105,20 @@ def write(path: Path, card: Json, question: str) -> Json:
     inside = chunk["inside"] | {
         "call_chance": round(1 - sum(map(math.exp, no_call)), 4),
         "confidence": round(math.exp(sum(step["logprob"] for step in steps)), 4),
+        "cut_off": choice["finish_reason"] != "stop",
     }
-    if choice["finish_reason"] != "stop":
-        raise Unsure("its reply was cut off")
     return {"usage": chunk["usage"], "inside": inside}
 
 
 def sure_calls(inside: Json, request: Request) -> list[Json]:
+    if inside["cut_off"]:
+        raise Unsure("its reply was cut off")
     if not (calls := from_text(inside["output"])):
         raise Unsure("it sees no skill for this")
     for call in calls:
         if call["name"] not in (function["name"] for function in request.functions):
             raise Unsure("the skill that it picked is not on offer")
-        if missing := [key for key, value in call["arguments"].items() if value in (None, "")]:
+        if missing := [key for key, value in call["arguments"].items() if value is None]:
             raise Unsure(f"it finds no {missing[0]} for {call['name']}")
     if len(calls) > 1 and not request.parallel:
         raise Unsure("it sees several calls, and only one is allowed")
@@ -165,7 +166,8 @@ def grammar_for(card: Json, question: str) -> str:
         "%llguidance {}",
         f'start: "{NO_CALL}" | call ("\\n" call)*',
         f"call: {' | '.join(calls)}",
-        f'COPY: "\\"" PART "\\""\nPART: %regex {compact({"substring_chunks": pieces})}',
+        r'COPY: "\"" (PART & /[^ ](.*[^ ])?/) "\""',  # with no space at either end
+        f"PART: %regex {compact({'substring_chunks': pieces})}",
         *(f"value{number}: {value}" for number, value in enumerate(values)),
     ]
     return "\n".join(rules)

@@ -127,6 +127,7 @@ def prepare(
 
 
 def fit(skills: Skills, rows: list[Json], base: Path, out: Path) -> list[float]:
+    os.environ.setdefault("GOMP_SPINCOUNT", "300")  # see engine.py; torch may load OpenMP first
     from skillkit.local.convert import convert  # these two need the extras
     from skillkit.training.lora import Learner
 
