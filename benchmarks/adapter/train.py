@@ -35,6 +35,7 @@ STAGES = [
     Stage("2_hard_choices.txt", 9e-4, 0.25, 1),
     Stage("3_plain_requests.txt", 5e-4, 0.25, 1),
     Stage("4_pairs.txt", 5e-4, 0.25, 1),
+    Stage("5_next_steps.txt", 4e-4, 0.25, 2),
 ]
 AVERAGED = 12  # steps. Each pulls the weights towards its one skill set, so their average is kept.
 DECISION = 4  # the weight of a token that decides whether to call, to call again, or yes or no
