@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from pathlib import Path
+from unittest import mock
 
 import httpx2
 import jsonschema_rs
@@ -38,7 +39,8 @@ def small_file(tmp_path_factory):
     for name in ("config.json", "tokenizer.json", "model.safetensors"):
         folder = Path(hf_hub_download("HuggingFaceTB/SmolLM2-135M-Instruct", name)).parent
     path = tmp_path_factory.mktemp("模型") / "small.gguf"
-    convert(folder, path, catalog.SMALL.template)
+    with mock.patch("gguf.GGUFWriter.add_eot_token_id"):  # many files name no end of turn
+        convert(folder, path, catalog.SMALL.template)
     return path
 
 
@@ -109,6 +111,14 @@ def test_a_prompt_is_read_as_written_and_a_control_token_in_it_stays_text(small)
     )
     assert plain.inside["prompt"] == "<|im_start|>user\nHi<|im_end|>\n<|im_start|>assistant\n"
     assert spelled.usage.prompt_tokens > plain.usage.prompt_tokens + 3
+
+
+def test_the_grammar_lets_another_gguf_end_its_reply(small):
+    question = [{"role": "user", "content": "What is the capital of France?"}]
+    options = {"tools": [EXAMPLES[1].definition], "tool_choice": "none", "max_tokens": 60}
+    [choice] = create(small, question, logprobs=True, top_logprobs=1, **options).choices
+    end = choice.logprobs.content[-1]
+    assert choice.finish_reason == "stop" and end.logprob == end.top_logprobs[0].logprob
 
 
 FLAG = {"type": "boolean"}

@@ -50,6 +50,8 @@ class Engine:
         except (ImportError, RuntimeError) as error:
             raise ModelError(f"The engine could not load {path}: {error}") from error
         self.http = loopback_client(f"{self.server.listening_address}/{key}", key)
+        end = self.http.get("/props").json()["eos_token"]
+        self.end_token = self.tokenize(end, is_template=True, is_first=False)[-1]
 
     def post(self, path: str, body: Json) -> Json:
         return checked(self.http.post(path, json=body).json())

@@ -14,6 +14,7 @@ from skillkit.local import weights
 from skillkit.local.cache import Cache
 from skillkit.local.catalog import ADAPTER, BUILT_IN
 from skillkit.local.engine import CONTEXT, ApiError, Engine
+from skillkit.local.grammar import with_end
 from skillkit.local.prompt import CLOSE, OPEN, as_plain_chat
 from skillkit.local.request import Request
 from skillkit.record import Json
@@ -52,6 +53,8 @@ class LocalModel:
         system = request.messages[0]["content"] if request.messages[0]["role"] == "system" else ""
         name = digest([self.version, request.listing, system], 24)  # without the date
         body = request.options | {"prompt": tokens, "return_progress": True, "n_probs": LIKELY}
+        if "grammar" in body:
+            body["grammar"] = with_end(body["grammar"], self.engine.end_token)
         with self.lock:
             slot = yield from self.cache.slot_for(tokens, start, name)
             with closing(self.engine.stream(body | {"id_slot": slot})) as events:

@@ -39,6 +39,15 @@ def for_reply(functions: list[Json], must_call: bool, parallel: bool, answer: Js
     return "\n".join(rules + (call_rules(functions) if functions else []))
 
 
+def with_end(grammar: str, token: int) -> str:
+    """Let a reply end in this token.
+
+    Where a file names no end of turn, the engine guesses one and forbids the others.
+    A model that may not stop repeats its call.
+    """
+    return grammar.replace("\nstart:", f"\nstart: reply <[{token}]>?\nreply:", 1)
+
+
 def call_rules(functions: list[Json]) -> list[str]:
     tools = {
         f"tool{number}": f"{json.dumps(compact(function['name']), ensure_ascii=False)} "
