@@ -115,7 +115,8 @@ class Dataset:
                 self.vary.synonyms = synonyms_of(parameter, words, teacher) | self.vary.synonyms
         self.wordings = [split(row, self.functions, self.vary.synonyms) for row in self.examples]
         known = {wording.key for wording in self.wordings}
-        for turn, seed in tqdm(seeds(self.wordings, count), "Rewording", disable=not count):
+        chosen = seeds(self.wordings, count, self.functions)
+        for turn, seed in tqdm(chosen, "Rewording", disable=not count):
             for wording in reword(seed, turn, self.functions, teacher):
                 if wording.key not in known:
                     known.add(wording.key)

@@ -1,8 +1,10 @@
 """From skills and examples to a tuned model's file. Each step is saved, so a run can resume."""
 
+import ctypes
 import gc
 import json
 import os
+import platform
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -93,7 +95,7 @@ def train(
         saved = prepare(named.values(), examples, out, **options)
         generate.unload()  # the built-in model and the training needn't fit in memory together
         losses = fit(named, list(as_rows(load_cases(saved), named)), checkpoint, out)
-        gc.collect()
+        free_memory()
         say(f"Wrote {out}. Now comparing it on the held-out cases.")
         cases = cases or load_cases(saved.with_name("test.jsonl"))
         return Training(out, losses, measure(named, cases, out, checkpoint, others))
@@ -140,6 +142,13 @@ def fit(skills: Skills, rows: list[Json], base: Path, out: Path) -> list[float]:
     for older in set(checkpoint.parent.glob("*.checkpoint")) - {checkpoint}:
         older.unlink()
     return losses
+
+
+def free_memory() -> None:
+    """glibc keeps the gigabytes that torch has freed, and the built-in model is loaded next."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL("libc.so.6").malloc_trim(0)
 
 
 def card_of(skills: Skills, rows: list[Json]) -> Json:

@@ -15,7 +15,7 @@ from skillkit.atomic import append_line
 from skillkit.local.prompt import one_line
 from skillkit.read.reply import read_reply
 from skillkit.record import Json
-from skillkit.training.wordings import SLOT, Wording
+from skillkit.training.wordings import SLOT, Wording, slots_in
 
 # Chinese gets the most lines, because the tiny model knows few Chinese words by itself.
 INSTRUCTIONS = """\
@@ -67,7 +67,7 @@ class Teacher:
 
 def synonyms_of(parameter: str, choices: list[str], teacher: Teacher) -> dict[Any, list[str]]:
     """Other words for each choice. A word that was given for two of them is no use."""
-    topic = re.sub(r"[._]", " ", parameter)
+    topic = parameter.rpartition(".")[2].replace("_", " ")  # more would get into the words
     words = {choice: teacher.lines(f"Topic: {topic}\nWord: {choice}") for choice in choices}
     counts = Counter(word for choice in choices for word in {choice, *words[choice]})
     return {
@@ -76,15 +76,24 @@ def synonyms_of(parameter: str, choices: list[str], teacher: Teacher) -> dict[An
     }
 
 
-def seeds(wordings: list[Wording], count: int) -> list[tuple[int, Wording]]:
-    """`count` wordings of each skill, each with how often it came before."""
+def seeds(
+    wordings: list[Wording], count: int, functions: Mapping[str, Json]
+) -> list[tuple[int, Wording]]:
+    """`count` wordings of each skill, each with how often it came before.
+
+    One with a slot for every value is safer: the model may leave out a value that is in words.
+    """
+
+    def safest(group: list[Wording]) -> list[Wording]:
+        return [w for w in group if len(w.slots) == len([*slots_in(w.calls, functions)])] or group
+
     groups = defaultdict(list)
     for wording in wordings:
         if len(wording.calls) == 1:
             groups[wording.skills].append(wording)
     return [
         (number // len(group), wording)
-        for group in groups.values()
+        for group in map(safest, groups.values())
         for number, wording in enumerate(islice(cycle(group), count))
     ]
 
