@@ -21,6 +21,12 @@ replay({!r})
 def ask(text):
     body = model.prepare({{"messages": [{{"role": "user", "content": text}}]}})
     return model.label, model.complete(body)["choices"][0]["message"]["content"]"""
+# The cell ends once the request is on its way, however busy the machine is.
+IN_A_THREAD = """import threading, time
+from skillkit.recording import transport
+(thread := threading.Thread(target=ask, args=["late"])).start()
+while thread.is_alive() and not transport._in_progress:
+    time.sleep(0.001)"""
 
 
 def write(name, *cells):
@@ -61,11 +67,10 @@ def test_a_recorded_notebook_passes_nbval_and_a_new_request_fails(server, env_fi
 
 
 def test_only_what_no_notebook_uses_is_dropped(server):
-    in_a_thread = "import threading; threading.Thread(target=ask, args=['late']).start()"
     write("a.ipynb", "ask('shared'), ask('old')")
     assert run(".") == 0
     write("zh/a.ipynb", "ask('shared')")
-    write("a.ipynb", in_a_thread)
+    write("a.ipynb", IN_A_THREAD)
     assert run("a.ipynb") == 0
     assert recorded() == {"shared", "old", "late"}  # the other notebook was not run to find out
     assert run(".") == 0
