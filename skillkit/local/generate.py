@@ -52,7 +52,8 @@ class LocalModel:
         text, tokens, start = self.encode(chat)
         system = request.messages[0]["content"] if request.messages[0]["role"] == "system" else ""
         name = digest([self.version, request.listing, system], 24)  # without the date
-        body = request.options | {"prompt": tokens, "return_progress": True, "n_probs": LIKELY}
+        body: Json = {"prompt": tokens, "return_progress": True, "n_probs": LIKELY}
+        body |= request.options
         if "grammar" in body:
             body["grammar"] = with_end(body["grammar"], self.engine.end_token)
         with self.lock:
