@@ -130,10 +130,10 @@ def schedule() -> list[tuple[list[Chat], Stage, float]]:
 
 def train(network: Network, checkpoint: Path) -> dict[str, torch.Tensor]:
     encoder, first, past = Encoder(), 0, []
-    average = {name: weight.detach().clone() for name, weight in network.lora.items()}
+    average, cautious = copy_of(network.lora), copy_of(network.lora)
     optimizer = torch.optim.AdamW(network.lora.values(), betas=(0.8, 0.98), weight_decay=0)
     if checkpoint.exists():
-        first, weights, average, state = torch.load(checkpoint)
+        first, weights, average, cautious, state = torch.load(checkpoint)
         optimizer.load_state_dict(state)
         for name, weight in weights.items():
             network.lora[name].data = weight.data
@@ -149,10 +149,18 @@ def train(network: Network, checkpoint: Path) -> dict[str, torch.Tensor]:
         optimizer.zero_grad()
         for name, weight in network.lora.items():
             average[name].lerp_(weight.detach(), 1 / AVERAGED)
-        torch.save((step + 1, network.lora, average, optimizer.state_dict()), f"{checkpoint}.new")
+        if stage in STAGES[:2]:
+            cautious = copy_of(network.lora)
+        progress = step + 1, network.lora, average, cautious, optimizer.state_dict()
+        torch.save(progress, f"{checkpoint}.new")
         Path(f"{checkpoint}.new").replace(checkpoint)
         print(f"{step + 1}: loss {loss:.3f}, {time.perf_counter() - started:.0f} s", flush=True)
-    return average
+    # After two stages it calls too seldom, and at the end too often. The adapter lies between.
+    return {name: (cautious[name] + average[name]) / 2 for name in average}
+
+
+def copy_of(lora: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    return {name: weight.detach().clone() for name, weight in lora.items()}
 
 
 def export(lora: dict[str, torch.Tensor], target: Path) -> None:
