@@ -1,6 +1,6 @@
 """Train on a skill set with the defaults, and ask its fresh questions.
 
-python -m benchmarks.training hotel --folder /tmp/tuned
+python -m benchmarks.training hotel --folder tuned
 
 It resumes after an interruption, but only a run from an empty folder gives the time to the file.
 """
