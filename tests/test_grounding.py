@@ -159,3 +159,10 @@ def test_a_table_of_codes_gives_ids_but_an_example_does_not(description, runs):
     model = scripted(calls(("stock", {"depot_id": 2})), "Done.")
     [call] = Agent([stock], model, guards=True).run("Stock in the south?").calls
     assert (call.error is None) is runs
+
+
+def test_partner_false_does_not_turn_the_write_guard_off_for_an_ordinary_model():
+    model = scripted(CANCEL, "no", "Done.")
+    model.partner = False
+    [call] = Agent(SKILLS, model, guards=True).run("Was O-417 cancelled?").calls
+    assert call.check == "unasked"

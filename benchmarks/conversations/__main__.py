@@ -25,6 +25,7 @@ from skillkit.evaluation import Case
 from skillkit.evaluation.judge import Verdict, judge
 from skillkit.evaluation.play import Player
 from skillkit.evaluation.stats import share
+from skillkit.local import generate
 from skillkit.record import Json
 
 SIDES = ["baseline", "skillkit"]
@@ -47,10 +48,12 @@ def load_model(side: str, name: str) -> Model:
     return model
 
 
-def converse(name: str, questions: list[str], model: Model, mode: str) -> Iterator[Json]:
+def converse(
+    name: str, questions: list[str], model: Model, mode: str, guards: bool | None = None
+) -> Iterator[Json]:
     """Ask the questions in turn, on fresh data. No label is given, so none can steer the run."""
     skills, instructions = fresh_skills(name)
-    player = Player(Agent(skills, model, mode, instructions), execute=True)
+    player = Player(Agent(skills, model, mode, instructions, guards=guards), execute=True)
     history: list[Json] = []
     for question in questions:
         wall, processor = time.perf_counter(), time.process_time()
@@ -82,15 +85,17 @@ def transcripts(args: argparse.Namespace) -> Iterator[tuple[str, str, list[Turn]
     kept = {json.dumps(line["key"]): line["turns"] for line in map(json.loads, lines)}
     deadline = time.monotonic() + args.minutes * 60
     names = dict.fromkeys(name for word in args.sets for name in GROUPS.get(word, [word]))
+    guards = False if "guards" in args.without else None
     for name, side in product(names, [args.only] if args.only else SIDES):
         loaded = cache(load_model)  # anew each time, as the other side may have unloaded it
-        label = (args.label or args.model) if side == "skillkit" else ""
+        label = " without ".join([args.label or args.model, *sorted(args.without)])
+        label = label if side == "skillkit" else ""
         for turns in conversations(name):
             questions = [turn.user for turn in turns]
             key = [side, label, args.mode, name, questions]
             seen = kept.get(json.dumps(key))
             if seen is None and time.monotonic() < deadline:
-                seen = list(converse(name, questions, loaded(side, args.model), args.mode))
+                seen = list(converse(name, questions, loaded(side, args.model), args.mode, guards))
                 if args.keep:
                     append_line(args.keep, {"version": 1, "key": key, "turns": seen})
             if seen:
@@ -125,6 +130,7 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     add("--only", choices=SIDES)
     add("--mode", default="native")
     add("--model", default="local")
+    add("--without", nargs="+", choices=["adapter", "guards"], default=[], help="to see their gain")
     add("--label", help="names this version of skillkit's side in --keep (default: the model)")
     add("--keep", type=Path, help="a JSONL file of transcripts, to resume from or judge again")
     add("--minutes", type=float, default=float("inf"), help="start nothing later; 0 only judges")
@@ -136,6 +142,8 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
 def main(argv: list[str] | None = None) -> None:
     args = parse(argv)
     os.environ["SKILLKIT_RECORDINGS"] = "off"
+    if "adapter" in args.without:
+        generate.ADAPTER = None
     results: dict[str, dict[str, list[Row]]] = {}
     for side, name, turns, transcript in transcripts(args):
         for row in judged(name, turns, transcript):

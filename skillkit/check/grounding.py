@@ -29,9 +29,14 @@ RECENT = 5  # messages; enough for "book it", "for whom?", "Ann", "when?", "at s
 
 def check_grounding(call: Call, skill: Skill, run: Run, model: Model, instructions: str) -> None:
     check_ids(call, skill, run, instructions)
-    # A person decides where there is an approval, and a tuned model by itself can't be asked.
-    if skill.kind == "write" and skill.approval is not True and model.partner is not False:
+    # A person decides where there is an approval.
+    if skill.kind == "write" and skill.approval is not True and can_be_asked(model, run):
         check_asked(call, run, model)
+
+
+def can_be_asked(model: Model, run: Run) -> bool:
+    """A tuned model with no partner can't: it only writes calls. It alone gives a confidence."""
+    return model.partner is not False or "confidence" not in run.rounds[-1].inside
 
 
 def check_ids(call: Call, skill: Skill, run: Run, instructions: str) -> None:

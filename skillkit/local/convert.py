@@ -113,6 +113,6 @@ def add_tokenizer(writer: gguf.GGUFWriter, tokenizer: Json, config: Json) -> Non
     writer.add_token_merges(merges)
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
-    # A grammar lets only this token end a reply. Left to guess, llama.cpp may take another.
+    # For other servers that run this file: left to guess, llama.cpp may take another token.
     writer.add_eot_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)

@@ -34,9 +34,7 @@ class Engine:
     def __init__(
         self, path: Path, states: Path, template: str = "", adapter: Path | None = None
     ) -> None:
-        # By default a thread that waits for another spins for milliseconds, and when a core is
-        # busy it spins in the very time that the other needs. Read once, as the library loads.
-        os.environ.setdefault("GOMP_SPINCOUNT", "300")
+        limit_spinning()
         key = secrets.token_hex(16)
         try:
             import xllamacpp
@@ -66,6 +64,15 @@ class Engine:
 
     def stream(self, body: Json) -> Generator[Json, None, None]:
         return events(self.http, "/completion", body)
+
+
+def limit_spinning() -> None:
+    """Call this before a library loads OpenMP, which reads the setting only once.
+
+    By default a thread that waits for another spins for milliseconds. When a core is busy, it
+    spins in the very time that the other needs.
+    """
+    os.environ.setdefault("GOMP_SPINCOUNT", "300")
 
 
 def settings(xllamacpp: Any, key: str) -> Any:

@@ -33,15 +33,12 @@ class LocalModel:
     def __init__(self, path: Path) -> None:
         states = weights.cache_folder() / "states"
         states.mkdir(mode=0o700, exist_ok=True)
-        files = [path]
-        if weights.is_built_in(path):
-            files.append(ADAPTER)
-            self.engine = Engine(path, states, BUILT_IN.template, ADAPTER)
-        else:
-            self.engine = Engine(path, states)
+        template, adapter = (
+            (BUILT_IN.template, ADAPTER) if weights.is_built_in(path) else ("", None)
+        )
+        self.engine = Engine(path, states, template, adapter)
         # A state on disk is only right for the very weights that made it.
-        self.version = [(str(file), file.stat().st_size, file.stat().st_mtime) for file in files]
-        self.modified = path.stat().st_mtime
+        self.version = [version_of(file) for file in (path, adapter) if file]
         self.cache = Cache(self.engine, states)
         self.tokenize = lru_cache(maxsize=512)(self.engine.tokenize)
         self.lock = threading.Lock()  # replies take turns, so that each has the whole context
@@ -81,6 +78,10 @@ class LocalModel:
         if len(tokens) >= CONTEXT:
             raise too_long(f"{len(tokens)}")
         return text, tokens, start
+
+
+def version_of(file: Path) -> tuple[str, int, float]:
+    return str(file), file.stat().st_size, file.stat().st_mtime
 
 
 def as_chunks(events: Iterator[Json], request: Request, prompt: str) -> Chunks:
@@ -162,7 +163,7 @@ _loading = threading.Lock()
 def load(path: Path) -> LocalModel:
     """This process's one copy of that file."""
     with _loading:
-        if path not in _loaded or _loaded[path].modified != path.stat().st_mtime:  # trained again
+        if path not in _loaded or version_of(path) not in _loaded[path].version:  # trained again
             _loaded[path] = LocalModel(path)
         return _loaded[path]
 

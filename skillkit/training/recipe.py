@@ -22,7 +22,7 @@ from skillkit.download import endpoint, say
 from skillkit.errors import DefinitionError, ModelError
 from skillkit.evaluation import Case, Report, compare, evaluate, load_cases
 from skillkit.evaluation.cases import as_case
-from skillkit.local import generate, tuned, weights
+from skillkit.local import engine, generate, tuned, weights
 from skillkit.local.catalog import SMALL
 from skillkit.local.request import function_of
 from skillkit.record import Json
@@ -129,7 +129,7 @@ def prepare(
 
 
 def fit(skills: Skills, rows: list[Json], base: Path, out: Path) -> list[float]:
-    os.environ.setdefault("GOMP_SPINCOUNT", "300")  # see engine.py; torch may load OpenMP first
+    engine.limit_spinning()  # torch may be the first to load OpenMP
     from skillkit.local.convert import convert  # these two need the extras
     from skillkit.training.lora import Learner
 
