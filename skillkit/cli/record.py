@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +15,7 @@ from skillkit.recording import open_tabs
 from skillkit.recording.file import NEW_MODEL, Recording
 
 if TYPE_CHECKING:
-    from skillkit.recording.kernel import Usages
+    from skillkit.recording.kernel import Notebook, Usages
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,18 +26,29 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    if not find_spec("nbclient"):
-        raise DefinitionError('This needs Jupyter. In skillkit\'s folder: pip install ".[course]"')
+    require_jupyter()
+    from skillkit.recording import kernel
+
     paths = args.paths or [Path("notebooks") if Path("notebooks").is_dir() else Path()]
     notebooks = list(dict.fromkeys(each for path in paths for each in _notebooks_in(path)))
     if not notebooks:
         raise DefinitionError(f"There is no notebook in {', '.join(map(str, paths))}.")
-    model = resolve(args.model, read_settings()).identity if args.model else ""
+    return record_all(notebooks, kernel.read, args.model)
+
+
+def require_jupyter() -> None:
+    if not find_spec("nbclient"):
+        raise DefinitionError('This needs Jupyter. In skillkit\'s folder: pip install ".[course]"')
+
+
+def record_all(notebooks: list[Path], read: "Callable[[Path], Notebook]", name: str | None) -> int:
+    """Run what `read` gives for each path, and save it there. Returns the exit status."""
+    model = resolve(name, read_settings()).identity if name else ""
     saved: dict[Path, Usages] = {}
     for path in notebooks:
         print(f"{path.parent.name}/{path.name}: ", end="", flush=True)
         try:
-            saved[path] = _record(path, model)
+            saved[path] = _record(path, read, model)
             print(_summary(saved[path]))
         except SkillkitError as error:
             print(f"not saved. {error}")
@@ -59,18 +71,18 @@ def _notebooks_in(path: Path) -> list[Path]:
     return found
 
 
-def _record(path: Path, model: str) -> "Usages":
+def _record(path: Path, read: "Callable[[Path], Notebook]", model: str) -> "Usages":
     """Each cell runs once, because its skills may send mail or pay."""
     from skillkit.recording import kernel  # it needs the course extra
 
-    before = path.read_bytes()
+    before = path.exists() and path.read_bytes()
     notebook, usages = kernel.execute_recorded(
-        kernel.read(path), path.parent, "record", **{NEW_MODEL: model}
+        read(path), path.parent, "record", **{NEW_MODEL: model}
     )
     for recording in map(Recording, usages if model else ()):
         with recording.changing():  # even if the new model had nothing to add
             recording.model = model
-    if path.read_bytes() != before:
+    if before and path.read_bytes() != before:
         raise SkillkitError("It was edited meanwhile. The replies are kept: record it again.")
     open_tabs.stamp(notebook, _replies(usages))
     kernel.save(notebook, path)
@@ -101,13 +113,20 @@ def _drop_unused(file: Path, saved: "dict[Path, Usages]", asked_for: list[Path])
         unused -= usage.used | usage.tried
     if not unused:
         return
-    name = re.compile(rb"(?<![\w.-])" + re.escape(file.name.encode()))
     nearby = _notebooks_in(Path(os.path.commonpath([file, *users])))
     for path in [*asked_for, *nearby]:
-        if path not in saved and name.search(path.read_bytes()):
+        if path not in saved and _may_use(path, file):
             print(f"{file.name}: nothing dropped, as {path} names it too. Record them together.")
             return
     with Recording(file).changing() as replies:
         for key in unused:
             replies.pop(key, None)
     print(f"{file.name}: dropped {len(unused)} unused replies")
+
+
+def _may_use(notebook: Path, file: Path) -> bool:
+    """Whether it has the file's name, other than as the path of another file that exists."""
+    text = notebook.read_text(encoding="utf-8", errors="replace") if notebook.exists() else ""
+    paths = re.findall(rf"(?<![\w./-])(?:[\w./-]*/)?{re.escape(file.name)}", text)
+    named = ((notebook.parent / path).resolve() for path in paths)
+    return any(each == file or not each.exists() for each in named)

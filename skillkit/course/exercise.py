@@ -8,11 +8,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from skillkit.course import NOTEBOOKS, code_text, edition
 from skillkit.define.caller import Caller
 from skillkit.define.skill import Skill
 from skillkit.execute.executor import execute
 from skillkit.record import Call, Json
-from skillkit.views import html
+from skillkit.views import html, language
 from skillkit.views.formatting import call_text, clip
 from skillkit.views.language import tr
 from skillkit.views.messages import translate
@@ -49,8 +50,16 @@ class Exercise:
         hint = html.folded(tr("Hint"), html.box(tr(self.hint)))
         return html.join(verdict, hint, self._solution())
 
+    def solution_in(self, code: str) -> str:
+        """The solution as the edition in this language shows it."""
+        if code == "en":
+            return self.solution
+        number = self.judge.__module__.rpartition("lesson")[2]
+        lesson = next(NOTEBOOKS.glob(f"{number}_*.ipynb"), None)
+        return code_text.substitute(self.solution, edition.entries_for(lesson) if lesson else {})
+
     def _solution(self) -> html.Html:
-        return html.folded(tr("Solution"), html.box(html.block(self.solution)))
+        return html.folded(tr("Solution"), html.box(html.block(self.solution_in(language.current))))
 
 
 def exercise(*, hint: str, solution: str) -> Callable[[Check], Exercise]:

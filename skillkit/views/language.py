@@ -24,7 +24,7 @@ def use(language: str) -> None:
     _labels = {english: label for file in files for english, label in file.items()}
 
 
-def catalogues(folder: str) -> dict[str, dict[str, str]]:
+def catalogues(folder: str | Path) -> dict[str, dict[str, str]]:
     """The entries of each file in a folder, such as "zh". English has no folder."""
     import yaml
 

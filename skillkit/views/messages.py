@@ -34,12 +34,12 @@ def translate(message: str, kind: str = "error", depth: int = 0) -> str:
 def _templates(code: str) -> dict[str, list[Template]]:
     """For each kind, its templates in the order of the file. The first that fits is used."""
     return {
-        name.removesuffix(".yaml"): [(_pattern(english), text) for english, text in file.items()]
+        name.removesuffix(".yaml"): [(pattern_of(english), text) for english, text in file.items()]
         for name, file in language.catalogues(f"{code}/messages").items()
     }
 
 
-def _pattern(template: str) -> re.Pattern[str]:
+def pattern_of(template: str) -> re.Pattern[str]:
     """Each field ends where the next words first appear, so a long text is matched quickly."""
     steps, field = [], ""
     for words, name, _, _ in Formatter().parse(template):

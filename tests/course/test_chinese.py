@@ -10,10 +10,13 @@ import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 
 import skillkit
+from skillkit.cli import main
 from skillkit.course import NOTEBOOKS, edition
 from skillkit.errors import DefinitionError
+from skillkit.recording.file import Recording
 from skillkit.views.language import catalogues
-from tests.course.saved import NAMES, Saved
+from tests.course.other_models import talker
+from tests.course.saved import NAMES, OWN_CHINESE, Saved
 
 PACKAGE = Path(skillkit.__file__).parent
 ALL = slice(None)
@@ -49,17 +52,20 @@ def untranslated(source):
 def test_the_notebook_is_what_translate_would_make(name):
     english = Saved(name)
     text = edition.text_path(english.path).read_text(encoding="utf-8")
-    wanted = edition.translated(english.notebook, text).cells
+    entries = edition.entries_for(english.path) if name in OWN_CHINESE else None
+    if entries is not None:
+        edition.check_entries(english.notebook, entries)
+    wanted = edition.translated(english.notebook, text, entries).cells
     saved = Saved(name, "zh").notebook.cells
     assert [(c.source, c.metadata) for c in saved] == [(c.source, c.metadata) for c in wanted]
 
 
 def test_no_chinese_file_has_lost_its_source():
-    files = [*NOTEBOOKS.glob("zh/*.ipynb"), *NOTEBOOKS.glob("zh/text/*.md")]
-    assert {file.stem for file in files} == set(NAMES)
+    files = [*NOTEBOOKS.glob("zh/*.ipynb"), *NOTEBOOKS.glob("zh/*/*.*")]
+    assert {file.stem for file in files if file.name[0] != "."} == set(NAMES)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", sorted(set(NAMES) - set(OWN_CHINESE)))
 def test_the_labels_in_a_notebook_are_translated(name):
     cells = [TransformerManager().transform_cell(cell.source) for cell in Saved(name).code]
     assert untranslated("\n".join(cells)) == []
@@ -104,3 +110,26 @@ def test_a_changed_source_stays_an_error_until_its_block_is_marked_again():
 def test_a_missing_translation_is_an_error(text, why):
     with pytest.raises(DefinitionError, match=why):
         edition.translated(notebook_saying("One"), text)
+
+
+@pytest.mark.usefixtures("env_file")
+def test_translate_records_the_chinese_requests_in_a_file_of_their_own(
+    server, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("SKILLKIT_MODEL", "other")
+    monkeypatch.setenv("SKILLKIT_BASE_URL", server.url)
+    server.reply = talker
+    english, cells = tmp_path / "a.ipynb", nbformat.v4
+    code = "from skillkit import Agent, course\nfrom skillkit.examples import EXAMPLES\n"
+    code += 'course.start("recordings/a.json")\nAgent(EXAMPLES).run("Good day")'
+    nbformat.write(cells.new_notebook(cells=[cells.new_code_cell(code)]), english)
+    (tmp_path / "zh/text").mkdir(parents=True)
+    (tmp_path / "zh/text/a.md").touch()
+    assert main(["translate", str(english)]) == 1 and not server.requests
+    for chinese in ("你好", "您好"):
+        (tmp_path / "zh/text/a.yaml").write_text(f"Good day: {chinese}", encoding="utf-8-sig")
+        assert main(["translate", str(english)]) == 0
+    replies = Recording(tmp_path / "zh/recordings/a.json").replies
+    assert [reply["asked"] for reply in replies.values()] == ["您好"]
+    assert "做一步算术运算" in str(server.requests[0]["tools"])
+    assert not (tmp_path / "recordings").exists()

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 import pytest
 
+from skillkit.ask.endpoint import resolve
 from skillkit.course import NOTEBOOKS
 from skillkit.recording.file import Recording
-from tests.course.saved import LESSONS, NAMES, WITH_CODE, Saved
+from tests.course.saved import LESSONS, NAMES, OWN_CHINESE, WITH_CODE, Saved
 
 LINK = re.compile(r"\]\(([^)#\s]*)[^)]*\)")
 EXEMPT = re.compile(r"nbval.(ignore.output|skip)|PYTEST_VALIDATE_IGNORE", re.IGNORECASE)
@@ -77,11 +78,13 @@ def test_it_is_saved_clean(name, language):
     assert len(text) < 500_000
 
 
-@pytest.mark.parametrize("name", WITH_CODE)
-def test_its_replies_are_from_the_same_revision_of_the_model_as_lesson_1s(name):
-    files = [NOTEBOOKS / "recordings" / f"{each}.json" for each in (name, "01_first_call")]
-    revisions = {reply["revision"] for file in files for reply in Recording(file).replies.values()}
-    assert len(revisions) == 1, "run skillkit record"
+@both_editions
+@pytest.mark.parametrize("name", OWN_CHINESE)
+def test_its_replies_are_from_the_built_in_model_as_it_is_today(name, language):
+    replies = Recording(Saved(name, language).path.parent / f"recordings/{name}.json").replies
+    built_in = resolve("local", {})
+    revisions = {r["revision"] for r in replies.values() if r["model"] == built_in.identity}
+    assert revisions == {built_in.revision}, "run skillkit record and skillkit translate"
 
 
 def test_the_teachers_pages_install_alike_and_without_the_development_tools():
