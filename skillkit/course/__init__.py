@@ -4,6 +4,7 @@ from pathlib import Path
 
 from skillkit.choose.lint import Finding
 from skillkit.course.service import serve
+from skillkit.errors import CallError
 from skillkit.record import Call
 from skillkit.recording import replay
 from skillkit.views import html, timeline
@@ -23,13 +24,16 @@ def start(recording: str, language: str = "en") -> None:
     replay(recording)
 
 
-def show(*things: Call | Finding) -> html.Html:
-    """Draw calls or the lint's findings. Of a call that was executed, only the outcome."""
+def show(*things: Call | Finding | Exception) -> html.Html:
+    """Draw calls, errors or the lint's findings. Of a call that was executed, only the outcome."""
     parts = []
     for each in things:
         if isinstance(each, Finding):
             tone: html.Tone = "bad" if each.severity == "error" else "warn"
             parts.append(html.box(translate(str(each), "finding"), tone=tone))
+        elif isinstance(each, Exception):
+            kind = "error" if isinstance(each, CallError) else "failure"
+            parts.append(html.box(translate(str(each), kind), tone="bad"))
         else:
             written, *outcome = timeline.call_steps(each)
             parts += map(timeline.draw_step, outcome if each.content else [written, *outcome])

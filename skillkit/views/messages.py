@@ -17,7 +17,7 @@ Template = tuple[re.Pattern[str], str]
 
 
 def translate(message: str, kind: str = "error", depth: int = 0) -> str:
-    """An "error", a "repair" or a "finding". One that skillkit did not write stays as it is."""
+    """A message of this kind, such as "repair". One that skillkit did not write stays as it is."""
     if len(message) > LONGEST or depth > DEEPEST:
         return message
     templates = _templates(language.current)

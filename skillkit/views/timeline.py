@@ -74,7 +74,7 @@ def steps(run: Run) -> list[Step]:
 
 def ending(run: Run) -> list[Step]:
     """The run's notes, and why it ended if that was not with an answer."""
-    found = [Step(tr("Note"), note, "warn") for note in run.notes if note != run.answer]
+    found = [Step(tr("Note"), translate(n, "note"), "warn") for n in run.notes if n != run.answer]
     if run.status != "answered":
         found.append(Step(tr("Status"), _status(run), "bad" if run.status == "failed" else "warn"))
     return found
@@ -101,7 +101,8 @@ def _call_steps(call: Call, redactor: Redactor) -> Iterator[LazyStep]:
     if call.attempts > 1:
         yield lambda: Step(tr("Retried"), tr("{count} attempts", count=call.attempts), "warn")
     if (error := call.error) is not None:
-        check = f"[{call.check}] " if call.check else ""
+        tag = f"[{call.check}]"
+        check = tr(tag) + " " if call.check else ""
         yield lambda: Step(
             tr("Error"), check + translate(redactor.known_values(error)), "bad", is_data=True
         )

@@ -15,6 +15,7 @@ import ipywidgets as widgets
 from skillkit.record import Run
 from skillkit.views import html, timeline
 from skillkit.views.language import tr
+from skillkit.views.messages import translate
 from skillkit.widgets.inputs import Area, Button, Field, Line, States, labelled, take
 from skillkit.workers import Stop, Stopped
 
@@ -62,7 +63,7 @@ def alert(error: str) -> html.Html:
 def failure(error: BaseException) -> html.Html:
     if isinstance(error, Stopped):
         return html.tag("div", html.box(tr("Stopped before the end."), tone="warn"), role="status")
-    return alert(f"{type(error).__name__}: {error}")
+    return alert(translate(f"{type(error).__name__}: {error}", "failure"))
 
 
 class Panel(widgets.VBox):  # type: ignore[misc]

@@ -3,18 +3,24 @@
 import ast
 import random
 import re
+import sys
 from datetime import date
 from pathlib import Path
 from string import Formatter
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
+import httpx2
 import pytest
 from pydantic import Field
 
 import skillkit
-from skillkit import execute, make_call, skill
+from skillkit import Agent, Model, Skill, course, execute, make_call, skill
 from skillkit.cli import main
-from skillkit.views import language
+from skillkit.errors import CallError, Check, DefinitionError, ModelError
+from skillkit.local.catalog import BUILT_IN
+from skillkit.local.weights import announce
+from skillkit.testing import scripted
+from skillkit.views import language, timeline
 from skillkit.views.messages import translate
 
 PACKAGE = Path(skillkit.__file__).parent
@@ -131,6 +137,64 @@ def test_a_skills_own_error_stays_as_it_is(error):
 
 def test_a_message_that_nests_without_end_is_still_shown():
     assert translate(f"Invalid arguments for f: {'; ' * 1900}.").startswith("f 的参数无效")
+
+
+def english_in(text):
+    return re.findall(r"[a-z]+ [a-z]+ [a-z]+", text)
+
+
+def test_every_check_has_a_chinese_name():
+    assert not [check for check in get_args(Check) if language.tr(f"[{check}]").isascii()]
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        "[]",
+        "{}",
+        '{"name": "a b"}',
+        '{"name": "a", "name": "b"}',
+        '{"name": "a", "paramters": []}',
+        '{"name": "a", "parameters": 1}',
+        '{"name": "a", "parameters": [{}]}',
+        '{"name": "a", "parameters": [{"name": "y"}]}',
+        '{"name": "a", "parameters": [{"name": "x", "required": false}]}',
+        '{"name": "a", "parameters": [{"name": "x", "type": "whole"}]}',
+    ],
+)
+def test_a_refused_definition_is_explained_in_chinese(definition):
+    with pytest.raises(DefinitionError) as refused:
+        Skill.from_dict(definition, lambda x: x)
+    shown = course.show(refused.value).text
+    assert not shown.isascii() and not english_in(shown)
+
+
+def test_a_skills_error_is_shown_in_chinese_too():
+    assert course.show(CallError("This user may not use pay.")).text == "该用户无权使用 pay。"
+
+
+@pytest.mark.parametrize("status", [401, 402, 404, 413])
+@pytest.mark.usefixtures("env_file")
+def test_a_servers_refusal_is_explained_in_chinese(status, server):
+    server.reply = lambda request: httpx2.Response(status, json={"error": "No"})
+    with pytest.raises(ModelError) as failed:
+        Agent([], Model("other", base_url=server.url)).run("你好")
+    assert not english_in(course.show(failed.value).text)
+
+
+@pytest.mark.usefixtures("env_file")
+def test_the_way_to_get_the_model_is_explained_in_chinese(monkeypatch):
+    monkeypatch.setitem(sys.modules, "ipykernel", sys.modules.get("ipykernel"))
+    with pytest.raises(ModelError) as missing:
+        announce("local", BUILT_IN.about, agreed=False)
+    shown = course.show(missing.value).text
+    assert english_in(shown) == ["from skillkit import"]
+
+
+def test_the_notes_on_a_typed_answer_are_chinese():
+    model = scripted("一 二", '{"answer": "x"}', '{"answer": "3"}')
+    shown = timeline.as_text(Agent([], model).run("几个？", output=int))
+    assert shown.count("不能作为回答") == 2 and "已修正回答" in shown and not english_in(shown)
 
 
 def test_the_lint_command_speaks_chinese(tmp_path, capsys):

@@ -4,6 +4,7 @@ import logging
 import re
 import threading
 import time
+from pathlib import Path
 
 import httpx2
 import pytest
@@ -11,6 +12,7 @@ from playwright.sync_api import expect
 
 from skillkit import Agent, Caller, Model, skill
 from skillkit.cli.lab import copy_course
+from skillkit.course.code_text import texts
 from skillkit.define.files import load_skills
 from skillkit.errors import DefinitionError
 from skillkit.evaluation import load_cases
@@ -415,6 +417,16 @@ def test_a_missing_file_is_started_with_working_skills():
     current_time, roll_die = load_skills("my_skills.py")
     assert re.search(r"\d\d:\d\d", current_time()) and roll_die(2) in (1, 2)
     assert list(chat.picker.switches) == ["current_time", "roll_die"]
+    assert not chat.picker.notes.value
+
+
+def test_the_chinese_edition_starts_the_file_in_chinese(monkeypatch):
+    monkeypatch.setattr("skillkit.views.language.current", "zh")
+    chat = Chat(model=scripted("Hi"))
+    chat.add_file("my_skills.py")
+    assert load_skills("my_skills.py")[1].description == "掷一次骰子。"
+    written = texts(Path("my_skills.py").read_text(encoding="utf-8"))
+    assert [text.key for text in written if text.is_english and text.key.isascii()] == []
     assert not chat.picker.notes.value
 
 

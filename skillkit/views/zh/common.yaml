@@ -51,3 +51,22 @@ Stop: 停止
 Stopping…: 正在停止……
 If it goes on, press Stop again.: 如果仍未停止，请再按一次“停止”。
 The kernel has restarted. Run this cell again.: 内核已重启，请重新运行此单元格。
+
+# The check that stopped a call. Its English name stays, since that is the value of `call.check`.
+"[read]": 解析 [read]
+"[name]": 名称 [name]
+"[permission]": 权限 [permission]
+"[quoted]": 照抄 [quoted]
+"[plan]": 计划 [plan]
+"[arguments]": 参数 [arguments]
+"[order]": 顺序 [order]
+"[repeat]": 重复 [repeat]
+"[rule]": 规则 [rule]
+"[invented]": 编造 [invented]
+"[unasked]": 未经要求 [unasked]
+"[approval]": 批准 [approval]
+"[execution]": 执行 [execution]
+"[timeout]": 超时 [timeout]
+"[unavailable]": 不可用 [unavailable]
+"[outcome unknown]": 结果未知 [outcome unknown]
+"[result]": 返回值 [result]

@@ -11,14 +11,16 @@ from typing import Any
 
 from skillkit.agent import Agent
 from skillkit.ask.model import Model
+from skillkit.course.code_text import substitute
 from skillkit.define.caller import Caller
 from skillkit.define.skill import as_skill
 from skillkit.errors import DefinitionError
 from skillkit.evaluation import Report, add_case, evaluate, load_cases
+from skillkit.examples import zh
 from skillkit.record import Json
 from skillkit.recording import file as recording
 from skillkit.respond.context import Context
-from skillkit.views import html, timeline
+from skillkit.views import html, language, timeline
 from skillkit.views.formatting import call_text
 from skillkit.views.language import tr
 from skillkit.widgets.chat.controls import Settings, SkillPicker
@@ -84,9 +86,11 @@ class Chat(Conversation):
         """Use a file's skills, and follow its changes. A missing .py file is started for you."""
         path = Path(path).expanduser().absolute()
         if path.suffix == ".py":
-            starter = files("skillkit.examples").joinpath("starter.py").read_bytes()
+            starter = files("skillkit.examples").joinpath("starter.py").read_text("utf-8")
+            if language.current == "zh":
+                starter = substitute(starter, zh.TEXT)
             with suppress(FileExistsError), path.open("xb") as file:  # "x" never overwrites
-                file.write(starter)
+                file.write(starter.encode())
         self.picker.files.setdefault(path, SkillFile(path))
         self.picker.reload(retry=True)
 

@@ -14,6 +14,7 @@ from skillkit.record import Call, Event, Json, Run
 from skillkit.redact import Redactor
 from skillkit.views import html, timeline
 from skillkit.views.language import tr
+from skillkit.views.messages import translate
 from skillkit.widgets.chat import markdown
 from skillkit.widgets.panel import Screen, alert, model_news
 from skillkit.workers import Stop, Stopped, in_thread
@@ -121,9 +122,10 @@ class Turn(Screen):
 
     def draw_outcome(self) -> Iterator[html.Html]:
         """What there is to say of the run besides its words and calls."""
-        yield from (html.box(note, tone="warn") for note in (self.run.notes if self.run else ()))
+        for note in self.run.notes if self.run else ():
+            yield html.box(translate(note, "note"), tone="warn")
         if self.error:
-            yield alert(self.error)
+            yield alert(translate(self.error, "failure"))
         if self.run and timeline.sources(self.run):
             yield timeline.footer(self.run)
 
