@@ -14,6 +14,7 @@ from skillkit import Agent, DefinitionError, Model, ModelError, Skill, load_skil
 from skillkit.check.arguments import check_arguments
 from skillkit.cli import main
 from skillkit.evaluation import export_finetuning, load_cases
+from skillkit.examples import hotel
 from skillkit.local import convert, tuned
 from skillkit.testing import calls, scripted
 from skillkit.training import prepare, recipe
@@ -63,8 +64,9 @@ def calls_in(rows):
 
 @pytest.mark.parametrize("name", ["shop", "hotel", "office"])
 def test_every_grown_call_passes_the_checks_and_its_values_are_in_its_question(name, tmp_path):
-    skills = {each.name: each for each in load_skills(SETS / f"{name}.py")}
-    examples, test = (SETS / f"{name}.{kind}.tsv" for kind in ("examples", "fresh"))
+    folder = hotel.EXAMPLES.parent if name == "hotel" else SETS
+    skills = {each.name: each for each in load_skills(folder / f"{name}.py")}
+    examples, test = (folder / f"{name}.{kind}.tsv" for kind in ("examples", "fresh"))
     rows = grown(tmp_path, examples, skills.values(), test=test, rows=40)
     assert len(rows) == 400 and {len(row["calls"]) for row in rows} == {0, 1, 2}
     for row in rows:

@@ -15,9 +15,11 @@ from statistics import mean, median
 from skillkit import Agent, load_skills
 from skillkit.choose.words import HAN
 from skillkit.evaluation import Report, evaluate
+from skillkit.examples import hotel
 from skillkit.training import train
 
-SETS = Path(__file__).with_name("sets")
+FILES = [Path(hotel.__file__), *Path(__file__).with_name("sets").glob("*.py")]
+SETS = {file.stem: file for file in FILES}  # each has its cases beside it
 
 
 def row(report: Report) -> str:
@@ -31,11 +33,13 @@ def row(report: Report) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", choices=sorted(path.stem for path in SETS.glob("*.py")))
+    parser.add_argument("name", choices=sorted(SETS))
     parser.add_argument("--folder", type=Path, required=True)
     args = parser.parse_args()
-    skills, out = load_skills(SETS / f"{args.name}.py"), args.folder / f"{args.name}.gguf"
-    examples, fresh = (SETS / f"{args.name}.{kind}.tsv" for kind in ("examples", "fresh"))
+    skills, out = load_skills(SETS[args.name]), args.folder / f"{args.name}.gguf"
+    examples, fresh = (
+        SETS[args.name].with_suffix(f".{kind}.tsv") for kind in ("examples", "fresh")
+    )
 
     is_resumed, started = out.with_suffix(".training").exists(), time.time()
     result = train(skills, examples, out, model="local", test=fresh)
