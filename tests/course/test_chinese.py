@@ -112,7 +112,7 @@ def test_a_missing_translation_is_an_error(text, why):
         edition.translated(notebook_saying("One"), text)
 
 
-@pytest.mark.usefixtures("env_file")
+@pytest.mark.usefixtures("env_file", "quick_kernels")
 def test_translate_records_the_chinese_requests_in_a_file_of_their_own(
     server, tmp_path, monkeypatch
 ):

@@ -431,6 +431,7 @@ def test_the_chinese_edition_starts_the_file_in_chinese(monkeypatch):
 
 
 @pytest.mark.parametrize("content", [GREET.format("你好"), "half written ("])
+@pytest.mark.usefixtures("quick_kernels")
 def test_run_all_leaves_the_readers_file_alone_and_still_replays(content, tmp_path):
     copy_course(tmp_path)
     (file := tmp_path / "my_skills.py").write_text(content, encoding="utf-8")

@@ -15,7 +15,7 @@ from skillkit.recording.kernel import execute
 from tests.course.other_models import eager, talker
 from tests.course.saved import LESSONS, OWN_CHINESE, WITH_CODE, Saved, output_text, sanitised
 
-pytestmark = pytest.mark.usefixtures("env_file")
+pytestmark = pytest.mark.usefixtures("env_file", "quick_kernels")
 CHECK = re.compile(r"^(lesson\d\d)\.(\w+)\.check\(.*\)\Z", re.MULTILINE)
 ANSWERS = yaml.safe_load(Path(__file__).with_name("answers.yaml").read_bytes())
 CORRECT = {"en": "Correct Well done.", "zh": "正确 做得好。"}
