@@ -1,6 +1,7 @@
 """`skillkit app`: its Markdown, what a visitor can and can't reach, and the page in a browser."""
 
 import re
+import signal
 import socket
 import threading
 from html.parser import HTMLParser
@@ -259,3 +260,14 @@ def test_the_kernel_of_a_visitor_who_vanished_is_ended(tmp_path):
         kernel = re.search(r'"kernelId": "([\w-]+)"', page)[1]
         until(lambda: app.get(f"/api/kernels/{kernel}").status_code == 404)
         until(lambda: len(app.kernels()) == 1)  # it waits for the next visitor
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_while_the_spare_kernel_starts_prints_nothing(stop, tmp_path):
+    (tmp_path / ".env").write_text("SKILLKIT_MODEL=deepseek\nDEEPSEEK_API_KEY=unused", "utf-8")
+    with running_app(tmp_path) as app:
+        kernels = until(app.kernels)
+        app.process.send_signal(stop)
+        app.process.wait(PATIENCE)
+    assert app.output().endswith("Ctrl-C stops it.\n") and app.process.returncode == 0
+    assert psutil.wait_procs(kernels, 30)[1] == []

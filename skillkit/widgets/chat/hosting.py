@@ -9,6 +9,7 @@ import json
 import logging
 import os
 import secrets
+import signal
 import socket
 from pathlib import Path
 from typing import Any
@@ -42,6 +43,7 @@ POLICY = (
 )
 MAX_MESSAGE_BYTES = 2**20
 AWAY_SECONDS = 600  # how long a kernel waits for a visitor whose connection dropped
+SPARE_SECONDS = 30  # how long stopping waits for a kernel that is still starting
 
 
 class Page(TornadoVoilaHandler):  # type: ignore[misc]
@@ -106,10 +108,24 @@ class Host(Voila):  # type: ignore[misc]
         server = httpserver.HTTPServer(self.app, max_body_size=MAX_MESSAGE_BYTES)
         server.add_sockets(self.sockets)
         self.ioloop = ioloop.IOLoop.current()
+        # A KeyboardInterrupt would land inside whichever task is running. A second Ctrl-C is one.
+        before = signal.signal(signal.SIGINT, self._handle_signal_stop)
         try:
             self.ioloop.start()
         finally:
-            self.stop()
+            signal.signal(signal.SIGINT, before)
+            server.stop()
+            try:
+                self.ioloop.run_sync(self.let_the_spare_start)
+            finally:
+                self.stop()
+
+    async def let_the_spare_start(self) -> None:
+        """A kernel that is told to end while it starts dies with a traceback on the terminal."""
+        for pool in self.kernel_manager._pools.values():
+            for spare in await asyncio.gather(*pool, return_exceptions=True):
+                if isinstance(spare, dict):
+                    await asyncio.wait([spare["task"]], timeout=SPARE_SECONDS)
 
 
 def serve(
