@@ -22,6 +22,10 @@ from skillkit.registry import McpSkills
 from skillkit.testing import calls
 
 RECORDING = Path(__file__).with_name("scripted-0.2.0.json")
+# Five lines of that version's recording of lesson 7, unchanged. Its built-in model wrote them.
+BUILT_IN_RECORDING = RECORDING.with_name("built-in-0.2.0.json")
+TASK = "Look up the stock of C0731, then multiply it by 25."
+FOLLOW_UP = "How many units of A0046 are there?"  # streamed
 TEXT = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
 
 

@@ -1,13 +1,25 @@
-"""What version 0.2.0 recorded still replays. Its replies came from a scripted server."""
+"""What version 0.2.0 recorded still replays. older_programs.py says where the files are from."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
-from skillkit import Model, ModelError, replay
+from skillkit import Agent, Model, ModelError, replay
+from skillkit.examples import EXAMPLES
 from tests.loopback import ask
-from tests.older_programs import EITHER, PROGRAMS, RECORDING, run, script, written
+from tests.older_programs import (
+    BUILT_IN_RECORDING,
+    EITHER,
+    FOLLOW_UP,
+    PROGRAMS,
+    RECORDING,
+    TASK,
+    run,
+    script,
+    written,
+)
 
 
 @pytest.fixture
@@ -29,6 +41,19 @@ def test_it_replays_whole_and_streamed_and_in_each_mode(program, mode, server):
         assert [call.result for call in done.calls if call.name != "unknown"] == ["ran"]
         assert done.answer == "A scripted answer." and done.rounds[-1].recorded
     assert not server.requests and Path("old.json").read_bytes() == RECORDING.read_bytes()
+
+
+@pytest.mark.parametrize("name", ["only", "on"])
+def test_the_earlier_built_in_models_replies_replay_with_no_model(name, mode, monkeypatch):
+    monkeypatch.setitem(sys.modules, "xllamacpp", None)
+    shutil.copy(BUILT_IN_RECORDING, "old.json")
+    mode(name)
+    agent = Agent(EXAMPLES)
+    first = agent.run(TASK)
+    *_, second = agent.stream(FOLLOW_UP, history=first.messages)
+    assert [call.result for call in first.calls + second.calls] == [8, 200, 0]
+    assert first.answer == "The stock of C0731 is 8, and 8 multiplied by 25 equals 200.0."
+    assert [round_.recorded for round_ in first.rounds + second.rounds] == [True] * 5
 
 
 @pytest.mark.parametrize("option", [{"strict": True}, {"api": "responses"}])

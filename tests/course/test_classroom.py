@@ -2,11 +2,10 @@
 
 import pytest
 
-from skillkit import Agent, Model, course, replay
+from skillkit import Agent, Model, replay
 from skillkit.examples import EXAMPLES
 from skillkit.providers import PROVIDERS
-
-TASK = "Look up the stock of C0731, then multiply it by 25."
+from tests.older_programs import BUILT_IN_RECORDING, FOLLOW_UP, TASK
 
 
 @pytest.fixture(autouse=True)
@@ -15,7 +14,7 @@ def lesson(env_file, monkeypatch, server):
     monkeypatch.setenv("SKILLKIT_MODEL", "classroom")
     monkeypatch.setenv("SKILLKIT_BASE_URL", server.url)
     server.reply = lambda request: "Live."
-    replay(course.NOTEBOOKS / "recordings" / "07_returning_results.json")
+    replay(BUILT_IN_RECORDING)
     assert not Model().endpoint.built_in
 
 
@@ -23,7 +22,7 @@ def lesson(env_file, monkeypatch, server):
 def test_a_lessons_requests_replay_whatever_the_providers_rules(provider, server):
     agent = Agent(EXAMPLES, Model(provider=provider))
     run = agent.run(TASK)
-    *_, streamed = agent.stream("How many units of A0046 are there?", history=run.messages)
+    *_, streamed = agent.stream(FOLLOW_UP, history=run.messages)
     assert [round_.recorded for round_ in run.rounds + streamed.rounds] == [True] * 5
     assert run.model.endswith("classroom (recorded replies: local)")
     assert not server.requests
