@@ -5,6 +5,7 @@ import re
 import pytest
 
 from skillkit import Call, Skill, examples, execute, skill
+from skillkit.choose.lint import lint
 from skillkit.define.skill import FIELDS
 from skillkit.examples import shop, zh
 from skillkit.views import language
@@ -50,3 +51,7 @@ def test_a_check_gets_the_examples_of_its_edition(monkeypatch):
     assert zh.in_edition(examples.calculator) is examples.calculator
     monkeypatch.setattr(language, "current", "zh")
     assert zh.in_edition(shop.Shop) is zh.Shop
+
+
+def test_the_lint_finds_nothing_in_the_chinese_shop():
+    assert list(lint(zh.Shop().skills)) == []
