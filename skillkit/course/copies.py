@@ -10,7 +10,8 @@ from skillkit.atomic import write_atomically
 from skillkit.errors import DefinitionError
 from skillkit.recording.file import Recording
 
-COURSE_FILES = ("*.ipynb", "zh/*.ipynb", "recordings/*.json", "conftest.py", "sanitize.cfg")
+LESSONS, RECORDINGS = ("*.ipynb", "zh/*.ipynb"), ("recordings/*.json", "zh/recordings/*.json")
+COURSE_FILES = (*LESSONS, *RECORDINGS, "conftest.py", "sanitize.cfg")
 # For each file, two digests: of what the learner could edit, and of the whole file as shipped.
 MANIFEST, VERSION = ".skillkit-course.json", 1
 FIRST_RELEASE = Path(__file__).with_name("copied-by-0.2.0.json")  # which left no manifest
