@@ -430,22 +430,29 @@ def test_the_chinese_edition_starts_the_file_in_chinese(monkeypatch):
     assert not chat.picker.notes.value
 
 
-@pytest.mark.parametrize("content", [GREET.format("你好"), "half written ("])
+@pytest.mark.parametrize(
+    ("content", "language"), [(GREET.format("你好"), "zh"), ("half written (", "en")]
+)
 @pytest.mark.usefixtures("quick_kernels")
-def test_run_all_leaves_the_readers_file_alone_and_still_replays(content, tmp_path):
+def test_run_all_leaves_the_readers_file_alone_and_still_replays(content, language, tmp_path):
     copy_course(tmp_path)
-    (file := tmp_path / "my_skills.py").write_text(content, encoding="utf-8")
-    saved = Saved("playground")
-    done, _ = execute_recorded(saved.notebook, tmp_path)
+    saved = Saved("playground", language)
+    folder = tmp_path / saved.say(".", "zh")
+    (file := folder / "my_skills.py").write_text(content, encoding="utf-8")
+    done, _ = execute_recorded(saved.notebook, folder)
     assert file.read_text(encoding="utf-8") == content
     outputs = [output_text(cell) for cell in done.cells if cell.cell_type == "code"]
     assert outputs == [output_text(cell) for cell in saved.code]
 
 
-def test_the_recorded_turn_finds_none_in_stock():
-    chat = Saved("playground").claim("None are left", cell="chat = Chat(")
-    assert 'Call get_inventory(product_id="A0046")\nResult 0\n' in chat
-    assert "Advice" not in chat
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_recorded_turn_finds_none_in_stock(language):
+    saved = Saved("playground", language)
+    chat = saved.claim(saved.say("None are left", "一件也不剩了"), cell="chat = Chat(")
+    call, result = saved.say(("Call", "Result"), ("调用", "结果"))
+    answer = saved.say("There are 0 units", "没有库存")
+    assert f'{call} get_inventory(product_id="A0046")\n{result} 0\n{answer}' in chat
+    assert saved.say("Advice", "建议") not in chat
 
 
 @pytest.mark.browser
