@@ -11,6 +11,7 @@ from skillkit.widgets.reply_reader import ReplyReader
 from skillkit.widgets.route_map import RouteMap
 from skillkit.widgets.side_by_side import BothModes, WithAndWithout
 from skillkit.widgets.stepper import Stepper
+from skillkit.widgets.three_apis import ThreeApis
 from skillkit.widgets.trimmer import Trimmer
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "ReplyReader",
     "RouteMap",
     "Stepper",
+    "ThreeApis",
     "Trimmer",
     "WithAndWithout",
 ]

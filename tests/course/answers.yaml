@@ -174,6 +174,82 @@ upgrade:
           said = old["function_call"]
           return {"tools": [*map(wrap, old["functions"])], "tool_choice": said if said == "none" else wrap(said)}
 
+port_the_loop:
+  right:
+    - |
+      def shop_loop(api, question):
+          turns = [{"role": "user", "content": [{"type": "text", "text": question}]}]
+          while True:
+              system = [{"type": "text", "text": RULES}]
+              reply = api.messages(max_tokens=99, system=system, tools=[anthropic_tool], messages=turns)
+              if reply["stop_reason"] != "tool_use":
+                  return reply["content"][-1]["text"]
+              turns.append({"role": reply["role"], "content": reply["content"]})
+              for block in reply["content"]:
+                  if "input" in block:
+                      result = {"type": "tool_result", "tool_use_id": block["id"]}
+                      try:
+                          result["content"] = [{"type": "text", "text": str(get_inventory(**block["input"]))}]
+                      except Exception as error:
+                          result.update(content=str(error), is_error=True)
+                      turns.append({"role": "user", "content": [result]})
+    - |
+      def shop_loop(api, question):
+          class Shop:
+              def messages(self, **request):
+                  for block in request["messages"][-1]["content"]:
+                      if isinstance(block, dict):
+                          block["is_error"] = "error" in block["content"]
+                  return api.messages(system=RULES, **request)
+          return messages_loop(Shop(), question)
+  wrong:
+    in the field system: shop_loop = messages_loop
+    with api.messages: shop_loop = responses_loop
+    "needs the field 'max_tokens'": shop_loop = lambda api, question:api.messages(messages=[])
+    but the answer is 'All checked.': |
+      def shop_loop(api, question):
+          turns = [{"role": "user", "content": question}]
+          return api.messages(messages=turns, tools=[anthropic_tool], max_tokens=9)["content"][0]["text"]
+    Set is_error: |
+      from functools import partial
+      def shop_loop(api, question):
+          api.messages = partial(api.messages, system=RULES)
+          return messages_loop(api, question)
+port_the_choice:
+  right:
+    - |
+      def anthropic_choice(choice):
+          match choice:
+              case "required": return dict(type="any")
+              case {"function": named}: return dict(named, type="tool")
+          return dict(type=choice)
+    - |
+      def anthropic_choice(choice):
+          kinds = {"auto": "auto", "none": "none", "required": "any"}
+          return {"type": kinds[choice]} if type(choice) is str else {"name": choice["function"]["name"], "type": "tool"}
+  wrong:
+    "('auto') gives 'auto'": anthropic_choice = lambda choice:choice
+    "gives {'type': 'function', 'name'": |
+      def anthropic_choice(choice):
+          if isinstance(choice, dict):
+              return {"type": "function", **choice["function"]}
+          return {"type": choice.replace("required", "any")}
+port_the_image:
+  right:
+    - |
+      import base64
+      def image_block(image):
+          data = base64.standard_b64encode(image.data).decode("ascii")
+          return dict(type="image", source=dict(data=data, media_type=image.media_type, type="base64"))
+    - |
+      def image_block(image):
+          kind, data = image.url.removeprefix("data:").split(";base64,")
+          return {"type": "image", "source": {"type": "base64", "media_type": kind, "data": data}}
+  wrong:
+    data is 'data:image/png: image_block = lambda i:dict(type="image", source=dict(type="base64", media_type=i.media_type, data=i.url))
+    data is b'iVBOR: image_block = lambda i:dict(type="image", source=dict(type="base64", media_type=i.media_type, data=base64.b64encode(i.data)))
+    should be 'image/gif': image_block = lambda i:dict(type="image", source=dict(type="base64", media_type="image/png", data=i.url.split(",")[1]))
+
 tighten:
   right:
     - |

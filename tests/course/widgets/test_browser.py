@@ -154,6 +154,22 @@ def test_lesson_4(lesson, server):
     expect(panel.get_by_role("alert")).to_contain_text('Use mode="prompt"')
 
 
+def test_lesson_14(lesson, server):
+    panel = lesson("14_other_apis")
+    question, part = panel.get_by_label("Question"), panel.get_by_label("Part")
+    part.select_option("The last request, without tools")
+    for field in ("tool_call_id", "function_call_output", "tool_use_id"):
+        expect(panel).to_contain_text(field)
+    survives_a_bad_server(panel, server, *asking(question, "And Z9999?"), old="tool_use_id")
+    server.reply = in_turn(calls(("get_inventory", {"product_id": "Z9999"})), "There is none.")
+    question.press("Enter")
+    expect(panel.locator("pre", has_text="no product with the code Z9999")).to_have_count(3)
+    server.reply = in_turn("Hello to you.")
+    enter(question, "Hello")
+    part.select_option("The last reply")
+    expect(panel.locator("pre", has_text="Hello to you.")).to_have_count(3)
+
+
 def test_lesson_5(lesson, server):
     panel = lesson("05_parameter_extraction")
     sentence = panel.get_by_label("Sentence")
