@@ -1,17 +1,4 @@
 Outcome: 结果
-A null for an id: 编号是 null
-A good call: 正确的调用
-A number in quotes: 带引号的数字
-Cut off: 被截断
-An unknown name: 不存在的技能名
-A negative quantity: 数量是负数
-Division by zero: 除以零
-Too slow: 太慢
-Validation: 校验
-Caught errors: 捕获异常
-Is this function on the list?: 这个函数在名单上吗？
-Do the arguments fit?: 参数合格吗？
-Run it, and report a failure: 运行函数，出错就如实报告
 A call with two faults stops at the first. And what does skillkit do with a number in quotes? You can try each call in the widget.: 一个调用有两处问题时，会停在第一处。另外，skillkit 怎么处理带引号的数字？每个调用都可以在上面的交互组件里试一试。
 "Write one of {checks} for: {call}": "请从 {checks} 中为这个调用选一个：{call}"
 'This call gets past "{said}": {call}': '这个调用能通过 "{said}" 这一关：{call}'
