@@ -12,6 +12,7 @@ from skillkit.widgets.route_map import RouteMap
 from skillkit.widgets.side_by_side import BothModes, WithAndWithout
 from skillkit.widgets.stepper import Stepper
 from skillkit.widgets.three_apis import ThreeApis
+from skillkit.widgets.token_trail import TokenTrail
 from skillkit.widgets.trimmer import Trimmer
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "RouteMap",
     "Stepper",
     "ThreeApis",
+    "TokenTrail",
     "Trimmer",
     "WithAndWithout",
 ]

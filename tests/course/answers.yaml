@@ -386,6 +386,55 @@ joined_fragments:
     needs a list, but got {0: assemble = lambda fragments:{each["index"]:each for each in fragments}
     "KeyError: 'id'": assemble = lambda fragments:[each["id"] for each in fragments]
 
+be_the_grammar:
+  right:
+    - |
+      def next_token(chances, written, choices):
+          for token in sorted(chances, key=chances.get, reverse=True):
+              text = written + token
+              if text in [choice[: len(text)] for choice in choices]:
+                  return token
+    - next_token = lambda p, so_far, words:max((p[t], t) for t in p for w in words if w.startswith(so_far + t))[1]
+  wrong:
+    gives 'mo', but it should give 'lat': next_token = lambda p, w, cs:next(t for t in p if any(c.startswith(w + t) for c in cs))
+    gives 'mo', but it should give 'te': next_token = lambda p, w, cs:max((t for t in p if any(c.startswith(t) for c in cs)), key=p.get)
+    gives 'cha', but it should give 'm': next_token = lambda p, w, cs:max((t for t in p if any(w + t in c for c in cs)), key=p.get)
+forced_token:
+  right:
+    - was_forced = lambda step:step["token"] != step["top_logprobs"][0]["token"]
+    - |
+      def was_forced(step):
+          return any(exp(other["logprob"]) > exp(step["logprob"]) for other in step["top_logprobs"])
+  wrong:
+    gives True, but it should give False: was_forced = lambda step:exp(step["logprob"]) < 0.5
+    gives False, but it should give True: was_forced = lambda step:step["token"] not in [each["token"] for each in step["top_logprobs"]]
+a_way_out:
+  right:
+    - |
+      class Review(BaseModel):
+          stars: Literal[1, 2, 3, 4, 5] | None = None
+          mood: Literal["mixed", "good", "bad"]
+    - |
+      from dataclasses import dataclass
+      from typing import Annotated, Optional
+      @dataclass
+      class Review:
+          mood: Literal["good", "bad", "mixed", "other"]
+          stars: Optional[Annotated[int, Field(gt=0, lt=6)]]
+  wrong:
+    'null} should be accepted': |
+      class Review(BaseModel):
+          mood: Literal["good", "bad", "mixed"]
+          stars: int = Field(ge=1, le=5)
+    '6} should be refused': |
+      class Review(BaseModel):
+          mood: Literal["good", "bad", "mixed"]
+          stars: int | None
+    '"angry"': |
+      class Review(BaseModel):
+          mood: str
+          stars: int | None = Field(ge=1, le=5)
+
 token_limit:
   right:
     - |

@@ -154,6 +154,22 @@ def test_lesson_4(lesson, server):
     expect(panel.get_by_role("alert")).to_contain_text('Use mode="prompt"')
 
 
+def test_lesson_13(lesson, server):
+    panel = lesson("13_inside_the_model")
+    expect(panel).to_contain_text("c forbidden")
+    panel.get_by_role("slider").press("Home")
+    expect(panel).to_contain_text("<tool_call> written")
+    button(panel, "Next").dblclick()
+    expect(panel).to_contain_text("name written")
+    question = panel.get_by_label("Question")
+    survives_a_bad_server(panel, server, *asking(question, "A few lattes"), old="name written")
+    server.reply = in_turn("How many?")
+    panel.get_by_label("tool_choice").select_option("none")
+    expect(panel).to_contain_text("did not report its tokens")
+    expect(panel).to_contain_text("Answer How many?")
+    assert server.requests[-1]["tool_choice"] == "none"
+
+
 def test_lesson_14(lesson, server):
     panel = lesson("14_other_apis")
     question, part = panel.get_by_label("Question"), panel.get_by_label("Part")
@@ -174,10 +190,10 @@ def test_lesson_5(lesson, server):
     panel = lesson("05_parameter_extraction")
     sentence = panel.get_by_label("Sentence")
     survives_a_bad_server(panel, server, *asking(sentence, "my wife and I"), old="Comes from")
-    trip = {"origin": "苏州", "destination": "合肥", "day": "2026-05-09", "people": 1}
+    trip = {"origin": "苏州", "destination": "合肥", "day": "2027-01-05", "people": 1}
     server.reply = in_turn(calls(("find_trains", trip)))
     enter(sentence, "帮我查一下明天苏州到合肥的车")
-    expect(panel.get_by_role("row", name="2026-05-09")).to_contain_text("明天")
+    expect(panel.get_by_role("row", name="2027-01-05")).to_contain_text("明天")
     expect(panel.get_by_role("row", name="people")).to_contain_text("No words match")
 
 
