@@ -1,10 +1,13 @@
 """The travel assistant's sample skills."""
 
+import re
+
 import pytest
 
 from skillkit import Call
 from skillkit.choose.lint import lint
 from skillkit.examples.travel import HOTELS, TRAVEL, find_hotel, get_route
+from skillkit.examples.zh import travel as chinese
 from skillkit.execute.executor import execute
 
 TRIP = {"origin": "Beijing", "destination": "Shanghai"}
@@ -37,3 +40,16 @@ def test_every_city_has_results_that_say_they_are_samples(city):
 )
 def test_what_the_data_lacks_is_an_error(name, arguments, why):
     assert why in execute(TRAVEL, Call(name, arguments)).error
+
+
+def test_the_chinese_skills_take_and_give_chinese():
+    assert lint(chinese.TRAVEL) == []
+    hotel = execute(chinese.TRAVEL, Call("find_hotel", {"city": "上海"})).result["hotel"]
+    assert chinese.get_route(hotel) == {"route": "地铁 2 号线，45 分钟", "source": "示例数据"}
+    errors = [
+        execute(chinese.TRAVEL, Call("get_weather", {"city": "上海", "day": day})).error
+        for day in ("2026-03-14", "2026-03-18")
+    ]
+    definitions = [each.definition for each in chinese.TRAVEL]
+    shown = str([errors, definitions, chinese.FORECASTS, chinese.HOTELS])
+    assert not re.search(r"[A-Za-z],? [A-Za-z0-9]", shown)

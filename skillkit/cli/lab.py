@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from skillkit import course
-from skillkit.course.copies import Changes, copy_course
+from skillkit.course.copies import REPLACED, Changes, copy_course
 from skillkit.errors import DefinitionError
 from skillkit.views.language import LANGUAGES, tr, use
 from skillkit.views.saving import KEEP_PICTURES
@@ -75,4 +75,18 @@ def _report(folder: Path, changes: Changes) -> None:
         print(tr("These have a newer version, but you edited them, so they are kept:"))
         print(*(f"  {name}" for name in changes.outdated), sep="\n")
         print(tr("To get a new one, rename yours and run `skillkit lab` again."))
+    for name in [*changes.removed, *changes.replaced]:
+        new = ", ".join(f"{each}.ipynb" for each in REPLACED[Path(name).stem])
+        if name in changes.removed:
+            print(
+                tr(
+                    "{name} is replaced by {new}. It had no edits, so it is removed.",
+                    name=name,
+                    new=new,
+                )
+            )
+        else:
+            print(
+                tr("{name} is replaced by {new}. You edited it, so it is kept.", name=name, new=new)
+            )
     sys.stdout.flush()

@@ -12,6 +12,7 @@ from skillkit.recording.file import Recording
 
 LESSONS, RECORDINGS = ("*.ipynb", "zh/*.ipynb"), ("recordings/*.json", "zh/recordings/*.json")
 COURSE_FILES = (*LESSONS, *RECORDINGS, "conftest.py", "sanitize.cfg")
+REPLACED = {"12_capstone": ("12_connecting", "16_project")}  # a lesson, and those in its place
 # For each file, two digests: of what the learner could edit, and of the whole file as shipped.
 MANIFEST, VERSION = ".skillkit-course.json", 1
 FIRST_RELEASE = Path(__file__).with_name("copied-by-0.2.0.json")  # which left no manifest
@@ -22,6 +23,8 @@ class Changes:
     added: list[str] = field(default_factory=list)
     refreshed: list[str] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)  # edited, and there is a newer version
+    removed: list[str] = field(default_factory=list)  # replaced by other lessons, and never edited
+    replaced: list[str] = field(default_factory=list)  # the same, but edited and so kept
 
 
 def copy_course(folder: Path) -> Changes:
@@ -34,6 +37,8 @@ def copy_course(folder: Path) -> Changes:
             for source in sorted(course.NOTEBOOKS.glob(pattern)):
                 name = source.relative_to(course.NOTEBOOKS).as_posix()
                 _update(folder, name, copied, changes, in_use)
+        for lesson in REPLACED:
+            _retire(folder, lesson, copied, changes)
         if copied != noted:
             manifest = json.dumps({"version": VERSION, "files": copied})
             write_atomically(folder / MANIFEST, manifest + "\n")
@@ -68,6 +73,26 @@ def _update(
         with Recording(target).changing() as replies:
             replies |= older | replies
     copied[name] = [source_digest(target), new[1]]
+
+
+def _retire(folder: Path, lesson: str, copied: dict[str, list[str]], changes: Changes) -> None:
+    """Remove a lesson that the course has dropped, but no work of the learner's."""
+
+    def is_as_copied(name: str) -> bool:
+        return name in copied and source_digest(folder / name) == copied[name][0]
+
+    for name in (f"{lesson}.ipynb", f"zh/{lesson}.ipynb"):
+        if (folder / name).is_file():
+            (changes.removed if is_as_copied(name) else changes.replaced).append(name)
+            if name in changes.removed:
+                (folder / name).unlink()
+    recording = f"recordings/{lesson}.json"
+    if (folder / recording).is_file() and is_as_copied(recording):
+        # The learner's notebook may have any name by now, and still replays from this file.
+        notebooks = (path for path in folder.rglob("*.ipynb") if path.is_file())
+        own = (path for path in notebooks if path.parent.name != ".ipynb_checkpoints")
+        if not any(recording.encode() in path.read_bytes() for path in own):
+            (folder / recording).unlink()
 
 
 def source_digest(path: Path) -> str:

@@ -1,5 +1,6 @@
 """The exercises of lesson 12."""
 
+from dataclasses import replace
 from typing import Any
 
 from skillkit.agent import Agent
@@ -11,6 +12,7 @@ from skillkit.course.exercise import (
     expect_type,
 )
 from skillkit.define.caller import Caller
+from skillkit.define.skill import Skill
 from skillkit.examples.travel import TRAVEL, find_flights
 from skillkit.record import Call
 from skillkit.testing import calls, scripted
@@ -20,13 +22,34 @@ BOOKING = {"flight": "ZZ101", "day": "2026-03-16"}
 
 
 @exercise(
+    hint="Call load_skills twice, each time with only=[...], and give approval=True to one.",
+    solution="""
+        reads = load_skills(f"{address}/v2.json", only=["get_taxi_fare"])
+        writes = load_skills(f"{address}/v2.json", only=["order_taxi"], approval=True)
+        guarded = [*reads, *writes]
+    """,
+)
+def guarded_service(guarded: Any) -> None:
+    skills = {each.name: each for each in expect_type(guarded, list, Skill)}
+    for name, right in [("get_taxi_fare", "runs"), ("order_taxi", "waits for approval")]:
+        expect(name in skills, "The traveller needs {name}.", name=name)
+        [city, *_] = skills[name].parameters["properties"]["city"]["enum"]
+        agent = Agent(skills.values(), scripted(calls((name, {"city": city})), "Done."))
+        run = agent.run(city, caller=(caller := Caller("ann")))
+        call = run.calls[0]
+        # The lesson's service takes no orders, but an order that reached it was not held back.
+        ran = replace(call, error=None) if call.attempts else call
+        expect_outcome(ran, run.status == "paused", right, caller)
+
+
+@exercise(
     hint="You need three options: permission and approval from lesson 10, and requires from "
     "lesson 9.",
     solution='''
         @skill(permission="book", requires=["find_flights"], approval=True)
         def book_flight(flight: str, day: date) -> str:
             """Book a seat on a flight on a day."""
-            return f"Booked {flight} for {day} (sample data)."
+            return f"Booked {flight} for {day}."
     ''',
 )
 def safe_booking(book: Any) -> None:

@@ -19,6 +19,7 @@ from skillkit.errors import DefinitionError
 from skillkit.registry.versions import History, locked, read_histories, write_histories
 from skillkit.serialize import digest
 from skillkit.state import close_when_unused
+from skillkit.views.messages import translate
 
 SUFFIXES = (".py", ".json", ".jsonc", ".yaml", ".yml")
 log = logging.getLogger("skillkit.registry")
@@ -141,7 +142,7 @@ class Registry:
                     f"  {file}, version {history.live} of {len(history.versions)}: {names}"
                 )
             lines += [f"  {file} is held: {reason}" for reason in self.held.get(file, [])]
-        return "\n".join(lines)
+        return "\n".join(translate(line, "registry") for line in lines)
 
     @contextmanager
     def _change(self) -> Iterator[None]:

@@ -3,9 +3,11 @@
 from skillkit.widgets.approval_desk import ApprovalDesk
 from skillkit.widgets.chat import Chat
 from skillkit.widgets.checkpoints import Checkpoints
+from skillkit.widgets.confidence_dial import ConfidenceDial
 from skillkit.widgets.definition_editor import DefinitionEditor
 from skillkit.widgets.description_trial import DescriptionTrial
 from skillkit.widgets.matched_arguments import MatchedArguments
+from skillkit.widgets.project_board import ProjectBoard
 from skillkit.widgets.registry_desk import RegistryDesk
 from skillkit.widgets.reply_reader import ReplyReader
 from skillkit.widgets.route_map import RouteMap
@@ -20,9 +22,11 @@ __all__ = [
     "BothModes",
     "Chat",
     "Checkpoints",
+    "ConfidenceDial",
     "DefinitionEditor",
     "DescriptionTrial",
     "MatchedArguments",
+    "ProjectBoard",
     "RegistryDesk",
     "ReplyReader",
     "RouteMap",

@@ -580,6 +580,14 @@ verdicts:
     gives 'better', but it should give 'unproven': judge = lambda c:"better" if c.low >= 0 else "worse" if c.high < 0 else "unproven"
     gives 'worse', but it should give 'unproven': judge = lambda c:"better" if c.low > 0 else "worse" if c.high <= 0 else "unproven"
 
+guarded_service:
+  right:
+    - guarded = [skill(each, approval=each.kind == "write") for each in guarded]
+    - guarded = load_skills(f"{address}/v2.json", only=["get_*"]) + [skill(guarded[1], approval=lambda values:True)]
+  wrong:
+    "Expected: it runs. Got: it waits for approval.": guarded = load_skills(f"{address}/v2.json", approval=True)
+    needs order_taxi: guarded = load_skills(f"{address}/v2.json", only=["get_taxi_fare"])
+    "Got: it is refused. This user may not use order_taxi.": guarded = [guarded[0], skill(guarded[1], permission="taxi")]
 safe_booking:
   right:
     - book_flight = skill(book_flight, permission="book", requires="find_flights", approval=lambda values:True)
@@ -593,3 +601,57 @@ scenario_set:
   wrong:
     could never run: arrived = ["weather", "get_route"]
     still has find_flights: arrived = ["weather", "hotels", "transport"]
+
+row_labels:
+  right:
+    - labels = dict(zip(labels, [" get_bill  room=312", "cancel_booking booking_id=null\n", "none"]))
+  wrong:
+    but gives no id: labels = dict(zip(labels, ["get_bill room=312", "none", "none"]))
+    with the room as a number: labels = dict(zip(labels, ['get_bill room="312"', "", ""]))
+    "'cancel_booking booking_id=None' is not right": labels = dict(zip(labels, ["get_bill room=312", "cancel_booking booking_id=None", "none"]))
+    No skill of the hotel: labels = dict(zip(labels, ["get_bill room=312", "cancel_booking booking_id=null", "null"]))
+hand_over_rule:
+  right:
+    - |
+      def hands_over(output, confidence):
+          if confidence >= 0.9 and output.strip() != "none":
+              return any(word.endswith("null") for word in output.split())
+          return True
+    - hands_over = lambda text, p:not (p >= 0.9 and "null" not in text and not text.startswith("none"))
+  wrong:
+    nights=null', 0.98) gives False: hands_over = lambda output, confidence:output in ("none", "null") or confidence < 0.9
+    Cannone: hands_over = lambda output, confidence:"none" in output or "null" in output or confidence < 0.9
+    "0.9) gives True": hands_over = lambda output, confidence:output == "none" or "null" in output or confidence <= 0.9
+no_leaks:
+  right:
+    - |
+      def fresh_only(test, trained):
+          def words(question):
+              return "".join(c for c in question if not c.isdigit())
+          return tuple(q for q in test if all(words(q) != words(t) for t in trained))
+  wrong:
+    "'Please clean room 1015'], but": |
+      import re
+      fresh_only = lambda test, trained:[q for q in test if re.sub(r"\d", "#", q) not in [re.sub(r"\d", "#", t) for t in trained]]
+    gives []: fresh_only = lambda test, trained:[q for q in test if not any(c.isdigit() for c in q)]
+
+catching_case:
+  right:
+    - case |= {"calls":[{"name":"find_flights", "with":{"origin":"Beijing"}}], "never_says":"980"}
+    - case |= {"calls":[{"name":"find_flights"}], "says":"720"}
+  wrong:
+    gives the wrong price passes: case["calls"] = [{"name":"find_flights"}]
+    "A good assistant fails your case: forbidden call to find_flights": case |= {"never_calls":"*", "says":720}
+    only guesses the price passes: case["says"] = 720
+    never_say: case["never_say"] = "980"
+real_flights:
+  right:
+    - |
+      def allowed(values):
+          known = {flight[0] for flight in sum(travel.FLIGHTS.values(), [])}
+          return values["flight"] in known and values["day"] >= travel.TODAY
+      hold_seat = skill(hold_seat, rules=[allowed])
+  wrong:
+    '"ZZ10", day="2026-03-16") should be refused': hold_seat = skill(hold_seat, rules=[lambda v:v["flight"] in str(travel.FLIGHTS)])
+    '"2026-03-14") should be refused': hold_seat = skill(hold_seat, rules=[lambda v:repr(v["flight"]) in str(travel.FLIGHTS)])
+    should run, but it was refused: hold_seat = skill(hold_seat, rules=[lambda v:v["flight"] in travel.FLIGHTS])

@@ -135,6 +135,71 @@ def test_an_edited_lesson_is_kept_with_its_replies_and_is_named(launched, copy, 
     assert copies.copy_course(copy) == copies.Changes(added=[LESSON])
 
 
+CAPSTONE = ["12_capstone.ipynb", "zh/12_capstone.ipynb", "recordings/12_capstone.json"]
+
+
+@pytest.fixture(params=["with a manifest", "as 0.2.0 left it"])
+def with_capstone(request, tmp_path, monkeypatch):
+    """A copy of a course that had a lesson which this one has not."""
+    old, folder = tmp_path / "old", tmp_path / "copy"
+    cells = [new_code_cell(f'course.start("{CAPSTONE[2]}")'), new_code_cell("1 + 1")]
+    notebook = nbformat.v4.new_notebook(cells=cells, metadata={"language_info": {"name": "python"}})
+    for name in CAPSTONE:
+        (old / name).parent.mkdir(parents=True, exist_ok=True)
+        (old / name).write_text(json.dumps(notebook if "ipynb" in name else {}), encoding="utf-8")
+    with monkeypatch.context() as patch:
+        patch.setattr(course, "NOTEBOOKS", old)
+        patch.setattr(copies, "REPLACED", {})
+        copies.copy_course(folder)
+    if "0.2.0" in request.param:
+        listed = (folder / copies.MANIFEST).rename(old / "list")
+        monkeypatch.setattr(copies, "FIRST_RELEASE", listed)
+    return folder
+
+
+def left_in(folder):
+    return [name for name in CAPSTONE if (folder / name).exists()]
+
+
+def test_a_replaced_lesson_that_was_only_run_is_removed(launched, with_capstone, capsys):
+    rewrite(with_capstone / CAPSTONE[0], run_and_save)
+    (saved := with_capstone / ".ipynb_checkpoints").mkdir()
+    shutil.copy(with_capstone / CAPSTONE[0], saved)
+    main(["lab", "--folder", str(with_capstone)])
+    said = capsys.readouterr().out
+    assert said.count("by 12_connecting.ipynb, 16_project.ipynb. It had no edits") == 2
+    assert left_in(with_capstone) == []
+    assert copies.copy_course(with_capstone) == copies.Changes()
+
+
+@pytest.mark.parametrize("name", CAPSTONE[:2])
+def test_a_replaced_lesson_that_was_edited_keeps_its_replies(launched, with_capstone, capsys, name):
+    rewrite(with_capstone / name, edit)
+    mine = (with_capstone / name).read_bytes()
+    main(["lab", "--folder", str(with_capstone), "--lang", "zh"])
+    assert (
+        f"\n{name} 已由 12_connecting.ipynb, 16_project.ipynb 取代。你修改过它"
+        in capsys.readouterr().out
+    )
+    assert left_in(with_capstone) == [name, CAPSTONE[2]]
+    assert (with_capstone / name).read_bytes() == mine
+    (with_capstone / name).rename(with_capstone / "mine.ipynb")
+    assert copies.copy_course(with_capstone) == copies.Changes()
+    assert left_in(with_capstone) == [CAPSTONE[2]]
+
+
+def test_a_replaced_lessons_recording_is_kept_if_it_was_added_to(with_capstone):
+    rewrite(with_capstone / CAPSTONE[2], lambda data: data.update(replies={}))
+    copies.copy_course(with_capstone)
+    assert left_in(with_capstone) == [CAPSTONE[2]]
+
+
+def test_a_copy_has_the_chinese_recordings(tmp_path):
+    assert "zh/recordings/12_connecting.json" in copies.copy_course(tmp_path).added
+    for file in course.NOTEBOOKS.glob("zh/recordings/*.json"):
+        assert (tmp_path / "zh/recordings" / file.name).read_bytes() == file.read_bytes()
+
+
 def test_a_recording_that_the_learner_added_to_is_kept(copy):
     rewrite(copy / RECORDING, lambda data: data["replies"].update(mine={"response": {}}))
     assert copies.copy_course(copy).outdated == [RECORDING]

@@ -1,10 +1,3 @@
-Domain: 领域
-Register: 注册
-Put a file in the folder: 把文件放进文件夹
-Review: 审核
-Lint and permissions: 检查 lint 和权限
-Go live: 上线
-As a new version: 成为一个新版本
 If it was a mistake: 如果发现有错
 "You need three options: permission and approval from lesson 10, and requires from lesson 9.": 需要三个选项：第 10 课的 permission 和 approval，以及第 9 课的 requires。
 The model can book a flight that it never looked up, and may have made up.: 模型没查过航班就能预订，而那个航班可能是它编的。
@@ -14,3 +7,6 @@ A set lists domains, names of skills, or both. get_route shares its domain with 
 "The traveller needs {name}.": "这位旅客需要 {name}。"
 The set still has find_flights. Name skills one by one.: 技能集里还有 find_flights。可以逐个写出技能名。
 get_route requires find_hotel, so in this set it could never run.: get_route 依赖 find_hotel，所以它在这个技能集里永远无法执行。
+Call load_skills twice, each time with only=[...], and give approval=True to one.: 调用两次 load_skills，每次都用 only=[...] 挑选，其中一次加上 approval=True。
+"{name} is replaced by {new}. It had no edits, so it is removed.": "{name} 已由 {new} 取代。你没有修改过它，所以已将它删除。"
+"{name} is replaced by {new}. You edited it, so it is kept.": "{name} 已由 {new} 取代。你修改过它，所以原样保留。"

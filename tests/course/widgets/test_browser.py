@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from skillkit.testing import calls
+from tests.course.widgets import test_project_board as board
 from tests.faulty import Faulty
 
 pytestmark = pytest.mark.browser
@@ -301,7 +302,7 @@ def test_lesson_11(lesson, server):
 
 
 def test_lesson_12(lab, lesson):
-    panel = lesson("12_capstone")
+    panel = lesson("12_connecting")
     button(panel, "Roll back").click()
     expect(panel).to_contain_text("no earlier version")
     editor = panel.get_by_label("policy.py")
@@ -322,4 +323,38 @@ def test_lesson_12(lab, lesson):
     button(panel, "Roll back").dblclick()
     expect(panel).to_contain_text("Callers get version 3 until")
     expect(panel).to_contain_text("Result 1300 yuan")
+    expect(lab.page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
+
+
+def test_lesson_15(lesson):
+    panel = lesson("15_fine_tuning")
+    expect(panel).to_contain_text("Wrong among those: 0.")
+    slider = panel.get_by_role("slider")
+    slider.press("Home")
+    expect(panel).to_contain_text(re.compile(r"Wrong among those: [1-9]"))
+    slider.press("End")
+    expect(panel).to_contain_text("Kept: 0. Wrong among those: 0. Handed over: 16.")
+    question = panel.get_by_label("Question")
+    enter(question, "Is there a pool?")
+    expect(panel.get_by_role("alert")).to_contain_text("Train it yourself")
+    assert is_just_under(panel.get_by_role("alert"), question)
+    expect(panel).not_to_contain_text("room=508")
+    enter(question, "Am I too late for breakfast?")
+    expect(panel).to_contain_text(re.compile(r"breakfast_hours [\d.]+% sure"))
+
+
+def test_lesson_16(lab, lesson, server):
+    panel = lesson("16_project")
+    button(panel, "Check my files").dblclick()
+    expect(panel.get_by_text("to do", exact=True)).to_have_count(3)
+    play = button(panel, "Play the conversations")
+    server.reply = in_turn(calls(("count_copies", {"title": "Emma"})), "Two.")
+    play.click()
+    expect(panel.get_by_role("row", name="Pass the conversations")).to_contain_text("done")
+    survives_a_bad_server(panel, server, play.click, play, old="Exact match")
+    (lab.folder / "my_assistant.py").write_text(board.ASSISTANT, encoding="utf-8")
+    (lab.folder / "my_conversations.yaml").write_text(board.CONVERSATIONS, encoding="utf-8")
+    server.reply = board.librarian
+    play.click()
+    expect(panel).to_contain_text("skillkit app --skills my_assistant.py")
     expect(lab.page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)

@@ -9,3 +9,4 @@
 The process that ran this ended before the run did.: 这次运行还没结束，它所在的进程就退出了。
 "{name} takes text only, so it was asked without the images.": "{name} 只接受文字，所以发给它的请求里去掉了图片。"
 "{name} refused the request (HTTP {status}), so it was asked without the images.": "{name} 拒绝了请求（HTTP {status}），所以去掉图片后重新发送。"
+"{model} left a step to {partner}: {handover}.": "{model} 把一步交给了 {partner}：{handover}。"
