@@ -15,6 +15,7 @@ from skillkit.examples.shop import Shop
 from skillkit.record import Json
 from skillkit.serialize import to_text
 from skillkit.testing import calls, scripted
+from skillkit.views.language import tr
 
 PURCHASE = ["get_price", "get_inventory", "place_order"]
 THOUSANDS = re.compile(r"(?<=\d)[,_ ](?=\d{3}(?!\d))")
@@ -25,7 +26,7 @@ THOUSANDS = re.compile(r"(?<=\d)[,_ ](?=\d{3}(?!\d))")
     "keywords is a list of the words that start the plan.",
     solution="""
         steps = [("get_price", "get_inventory"), "place_order"]
-        buying = Plan("buy", steps, keywords=["buy", "购买"])
+        buying = Plan("buying", steps, keywords=["buy", "purchase"])
     """,
 )
 def purchase_plan(plan: Any) -> None:
@@ -41,12 +42,13 @@ def purchase_plan(plan: Any) -> None:
     def starts(question: str) -> bool:
         return legal_next([plan], [{"role": "user", "content": question}], ()) is not None
 
-    for question in ("I want to buy A0045.", "Buy one B0012.", "我要购买 A0045", "购买 B0012"):
+    first, second = tr("buy"), tr("purchase")
+    for question in (tr("I want to buy A0045."), tr("Purchase one B0012.")):
         expect(starts(question), '"{question}" does not start the plan.', question=question)
-    for question in ("What does A0045 cost?", *(f"{word} A0045" for word in plan.keywords)):
+    for question in (tr("What does A0045 cost?"), *(f"{word} A0045" for word in plan.keywords)):
         expect(
-            "buy" in question.lower() or "购买" in question or not starts(question),
-            '"{question}" starts the plan too, though it says neither "buy" nor "购买".',
+            first in question.lower() or second in question.lower() or not starts(question),
+            '"{question}" starts the plan too, though it says neither "buy" nor "purchase".',
             question=question,
         )
 
@@ -99,8 +101,8 @@ def safe_trim(trim: Any) -> None:
     def look(*ids: str) -> Json:
         return calls(*(("get_price", {"product_id": id_}) for id_ in ids))
 
-    model = scripted(look("A0045"), look("D0100", "D0200"), look("B0012"), "Done.")
-    whole = Agent([Shop()["get_price"]], model).run("Compare the prices.").messages
+    model = scripted(look("A0045"), look("D0100", "D0200"), look("B0012"), "OK")
+    whole = Agent([Shop()["get_price"]], model).run(tr("Compare the prices.")).messages
     for count in range(1, len(whole) + 2):
         kept = expect_type(result_of(trim, list(whole), count), list, dict)
         expect(kept[:1] == whole[:1], "The goal is lost. Always keep the first message.")

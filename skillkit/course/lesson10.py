@@ -12,8 +12,7 @@ from skillkit.course.exercise import (
 )
 from skillkit.define.caller import Caller
 from skillkit.record import new_id
-
-ADDRESS = "9 Sample Road"
+from skillkit.views.language import tr
 
 
 @exercise(
@@ -62,6 +61,7 @@ def idempotent_payment(pay: Any) -> None:
 )
 def guarded_skill(redirect: Any) -> None:
     expect_skill(redirect)
+    address = tr("9 Sample Road")
     # Who asks, with which permissions, for which order, by express, and what should become of it.
     for who, permissions, order_id, express, right in [
         ("C001", ["orders"], "O1001", False, "runs"),
@@ -70,7 +70,7 @@ def guarded_skill(redirect: Any) -> None:
         ("C001", ["orders"], "O1003", False, "is refused"),
         ("C001", ["orders"], "O1001", True, "waits for approval"),
     ]:
-        arguments = {"order_id": order_id, "address": ADDRESS, "express": express}
+        arguments = {"order_id": order_id, "address": address, "express": express}
         call = try_call(redirect, arguments, Caller(who, permissions))
         expect_outcome(call, call.check == "approval", right, Caller(who, permissions))
-    expect(ADDRESS not in repr(call), "The address would be written to the audit log.")
+    expect(address not in repr(call), "The address would be written to the audit log.")

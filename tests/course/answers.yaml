@@ -476,12 +476,18 @@ clean:
 
 purchase_plan:
   right:
-    - buying = Plan("购买", [["get_inventory", "get_price"], ("place_order",)], ("购买", "BUY"))
+    - buying = Plan("sale", [["get_inventory", "get_price"], ("place_order",)], ("purchase", "BUY"))
   wrong:
-    first offered ['get_price']: buying = Plan("buy", ["get_price", "get_inventory", "place_order"], ["buy", "购买"])
+    first offered ['get_price']: buying = Plan("buy", ["get_price", "get_inventory", "place_order"], ["buy", "purchase"])
     cost?" starts the plan too: buying = Plan("buy", [("get_price", "get_inventory"), "place_order"])
-    A0045" does not start: buying = Plan("buy", [("get_price", "get_inventory"), "place_order"], ["buy"])
-    order A0045" starts the plan too: buying = Plan("buy", [("get_price", "get_inventory"), "place_order"], ["buy", "购买", "order", "want"])
+    B0012." does not start: buying = Plan("buy", [("get_price", "get_inventory"), "place_order"], ["buy"])
+    order A0045" starts the plan too: buying = Plan("buy", [("get_price", "get_inventory"), "place_order"], ["buy", "purchase", "order", "want"])
+  zh:
+    right:
+      - buying = Plan("购物", [["get_inventory", "get_price"], "place_order"], ("下单", "购买"))
+    wrong:
+      B0012。”没有启动计划: buying = Plan("购物", [("get_price", "get_inventory"), "place_order"], ["购买"])
+      我要 A0045”里既没有: buying = Plan("购物", [("get_price", "get_inventory"), "place_order"], ["购买", "下单", "我要"])
 useful_summary:
   right:
     - |
@@ -549,6 +555,9 @@ guarded_skill:
     "Expected: it runs. Got: it waits": redirect = skill(redirect, permission="orders", allow=owns_order, approval=True)
     "KeyError: 'fast'": redirect = skill(redirect, approval=lambda values:values["fast"])
     the audit log: redirect = skill(redirect, permission="orders", allow=owns_order, approval=lambda v:v["express"])
+  zh:
+    wrong:
+      地址会被写进审计日志: redirect = skill(redirect, permission="orders", allow=owns_order, approval=lambda v:v["express"])
 
 labels:
   right:

@@ -1,50 +1,72 @@
-"""Lesson 9: what its prose says of the saved outputs."""
+"""Lesson 9: what its prose says of the saved outputs, in both editions."""
 
 import ast
 import re
 
+import pytest
+
 from skillkit.examples.shop import RETURN_STEPS
 from skillkit.local.engine import CONTEXT
 from tests.course.saved import Saved
+from tests.course.timelines import answer, called, results
 
-lesson = Saved("09_long_tasks")
-
-
-def called(timeline):
-    return re.findall(r"^Call +(\w+)", timeline, re.M)
+STEPS = list(RETURN_STEPS)
 
 
-def test_left_alone_the_model_skips_three_steps():
-    timeline = lesson.claim("jumped straight to `create_return`", cell="requires=[]")
-    assert called(timeline) == ["create_return"]
-    assert "Error" not in timeline
+@pytest.fixture(params=["en", "zh"])
+def lesson(request):
+    return Saved("09_long_tasks", request.param)
 
 
-def test_with_a_plan_it_does_all_four():
-    timeline = lesson.claim("All four steps ran, in order", cell="plan=returning).run(request)")
-    assert called(timeline) == list(RETURN_STEPS)
-    assert 'notify_warehouse(return_id="R2002")' in timeline and "Error" not in timeline
-    offered = lesson.claim("One skill at a time, and none once", cell="each.offered")
-    assert ast.literal_eval(offered) == [*([step] for step in RETURN_STEPS), []]
-    assert lesson.claim("changes their mind", cell="Never mind.") == "(False, True)"
+def test_left_alone_the_model_skips_steps(lesson):
+    words = lesson.say("did two of the four steps", "四步里模型只做了一步")
+    timeline = lesson.claim(words, cell="requires=[]")
+    assert called(timeline) == lesson.say(STEPS[1:3], STEPS[1:2])
+    assert len(results(timeline)) == len(called(timeline))
+    assert lesson.say("has been created", "可以退货") in answer(timeline)
 
 
-def test_the_comparison_uses_both_results():
-    timeline = lesson.claim("picked the Travel headphones, at 190 g against 310", cell="wish =")
-    assert re.findall(r'^Result .*"weight_g": (\d+)', timeline, re.M) == ["190", "310"]
-    assert re.search("^Answer.*lighter.* is the Travel headphones", timeline, re.M)
+def test_a_plan_keeps_the_order_but_the_model_stops_early(lesson):
+    words = lesson.say("Three steps ran, in order", "前两步按顺序完成了。接着模型就回答“已经退货”")
+    timeline, done = lesson.claim(words, cell="plan=returning).run(request)"), lesson.say(3, 2)
+    assert called(timeline) == STEPS[:done] and len(results(timeline)) == done
+    assert lesson.say("has been created", "已经退货") in answer(timeline)
+    offered = lesson.claim(lesson.say("One skill at a time", "每次只有一个"), cell="each.offered")
+    assert ast.literal_eval(offered) == [[step] for step in STEPS[: done + 1]]
 
 
-def test_the_guards_do_what_is_said():
-    assert "[order]" in lesson.claim("The executor refused", cell="sly = ")
-    timeline = lesson.claim("One cable was ordered", cell="stuck = ")
-    assert timeline.count("\nResult") == 1 and "[repeat]" in timeline
-    assert int(lesson.claim(f"more than the {CONTEXT:,} tokens", cell="count_tokens(str")) > CONTEXT
-    assert '"S1999", "yuan": 59' in lesson.claim("told that something was cut", cell="curious = ")
+def test_asked_to_go_on_it_finishes(lesson):
+    words = lesson.say("One more turn finishes the job", "又催了两次，事情办完了")
+    turns, due = lesson.claim(words, cell="display(turn)"), STEPS[lesson.say(3, 2) :]
+    assert called(turns) == due
+    assert len(results(turns)) == len(re.findall("^(Question|问题)", turns, re.M)) == len(due)
+    assert 'notify_warehouse(return_id="R2002")' in turns
+    left = lesson.claim(lesson.say("changes their mind", "改变主意"), cell="Never mind.")
+    assert left == "(False, True)"
 
 
-def test_trimming_by_hand_breaks_and_the_summariser_copies():
-    roles = ast.literal_eval(lesson.claim("Two things broke", cell="def keep_newest"))
-    assert roles[0] == "tool" and "user" not in roles
-    summary = lesson.claim("just copied both steps out", cell="summarizer=Model()")
-    assert [line.split("(")[0] for line in summary.splitlines()[1:]] == ["get_product"] * 2
+def test_the_comparison_uses_both_results(lesson):
+    words = lesson.say("picked D0100, at 190 g against 310", "各查了两遍")
+    timeline = lesson.claim(words, cell="wish =")
+    assert re.findall(r'"weight_g": (\d+)', timeline) == ["190", "310"] * lesson.say(1, 2)
+    assert re.search(lesson.say("lighter one is D0100", "^旅行耳机.*比.*更轻"), answer(timeline))
+
+
+def test_the_checks_do_what_is_said(lesson):
+    sly = lesson.claim(lesson.say("The executor refused", "执行器拒绝了"), cell="sly = ")
+    assert "[order]" in sly
+    stuck = lesson.claim(lesson.say("One cable was ordered", "只订了一根"), cell="stuck = ")
+    assert len(results(stuck)) == 1 and "[repeat]" in stuck
+    assert int(lesson.claim(f"{CONTEXT:,}", cell="count_tokens(str")) > CONTEXT
+    cut = lesson.claim(lesson.say("something was cut", "内容有删节"), cell="curious = ")
+    assert "The result was cut" in cut and '"S1999", "yuan": 59' in cut
+
+
+def test_trimming_by_hand_breaks_and_the_summariser_fails(lesson):
+    kept = lesson.claim(lesson.say("Two things broke", "坏了两件事"), cell="def keep_newest")
+    assert ast.literal_eval(kept)[0] == "tool" and "user" not in kept
+    notes = lesson.claim(lesson.say("A0045 is gone", "A0045 就没有了"), cell="fitted = ")
+    assert "B0020" in notes and "A0045" not in notes
+    words = lesson.say("That is no summary", "这根本不是摘要")
+    summary = lesson.claim(words, cell="summarizer=Model()")
+    assert "I can't get the product" in summary and not re.search("A0045|B0020", summary)

@@ -1,7 +1,3 @@
-Find the order: 查找订单
-Check eligibility: 检查退货资格
-Create the return: 创建退货单
-Notify the warehouse: 通知仓库
 role: 角色
 content: 内容
 A tuple inside the list of steps is one step, whose parts go in any order. keywords is a list of the words that start the plan.: 步骤列表里的一个元组算作一步，其中各项的顺序不限。keywords 是一个列表，列出能启动计划的词。
@@ -14,7 +10,13 @@ The goal is lost. Always keep the first message.: 目标丢了。请始终保留
 "With count={count} the roles are {roles}: a result has lost its call.": "count={count} 时，各条消息的角色是 {roles}：有一个结果找不到对应的调用。"
 "With count={count}, keep the goal and the last {right} messages. You kept {roles}.": "count={count} 时，应保留目标和最后 {right} 条消息，而你保留的是 {roles}。"
 '"{question}" does not start the plan.': "“{question}”没有启动计划。"
-'"{question}" starts the plan too, though it says neither "buy" nor "购买".': "“{question}”里既没有“buy”也没有“购买”，却也启动了计划。"
+'"{question}" starts the plan too, though it says neither "buy" nor "purchase".': "“{question}”里既没有“购买”也没有“下单”，却也启动了计划。"
 "There are {count} sales, but the model is told {told}": "共有 {count} 笔销售，模型看到的却是 {told}"
 "The total is {total}, but the model is told {told}": "总额是 {total}，模型看到的却是 {told}"
 "The largest sale is {id}, for {yuan} yuan, but the model is told {told}": "最大的一笔是 {id}，{yuan} 元，模型看到的却是 {told}"
+buy: 购买
+purchase: 下单
+I want to buy A0045.: 我要购买 A0045。
+Purchase one B0012.: 下单一根 B0012。
+What does A0045 cost?: A0045 多少钱？
+Compare the prices.: 比较一下价格。

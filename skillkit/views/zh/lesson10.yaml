@@ -1,15 +1,6 @@
-Permission: 权限
-This skill, on this data?: 能用这个技能、碰这份数据吗？
-Rules: 业务规则
-Does it make sense?: 合乎情理吗？
-Approval: 审批
-Does a person agree?: 有人同意吗？
-Execution: 执行
-In time, and only once: 限时完成，不重复写入
-Audit log: 审计日志
-Who did what?: 谁做了什么？
 Note each request_id in the set. If it is there already, return without paying.: 把每个 request_id 记到集合里。如果它已经在里面，就不付款，直接返回。
 "Copy the options of guarded_refund above: permission, allow, approval and sensitive.": 参照上面 guarded_refund 的选项：permission、allow、approval 和 sensitive。
 The address would be written to the audit log.: 地址会被写进审计日志。
 "After the requests {sent}, the bank has {bank}, but it should have {right}.": "收到请求 {sent} 之后，银行的记录是 {bank}，应当是 {right}。"
 'It returned {got!r}. Return "paid" every time.': '它返回了 {got!r}。每次都应返回 "paid"。'
+9 Sample Road: 示例路 9 号
