@@ -1,9 +1,3 @@
-The user's message: 用户的消息
-what was asked: 问了什么
-The assistant's message: 助手的消息
-the calls, with their ids: 各个调用及其 id
-A tool message for each call: 每个调用一条 tool 消息
-its id, and its result: 调用的 id 和结果
 Loop over the ids, not over the results. results.get(id, ...) supplies an error for a missing one, and json.dumps makes text of either.: 遍历 ids，而不是 results。缺少的结果可以用 results.get(id, ...) 补上一条错误，再统一用 json.dumps 转成文本。
 "The calls are {ids}, and results came for {came}. Each call needs one message, in the calls' order, but yours answer {answered}.": "调用是 {ids}，有结果的是 {came}。每个调用都要按调用的顺序得到一条消息，而你的消息回应的是 {answered}。"
 'A result''s message has the role "tool".': '结果消息的 role 应该是 "tool"。'
