@@ -120,9 +120,9 @@ def folded(summary: object, *parts: object) -> Html:
     return tag("details", tag("summary", summary, style="cursor:pointer"), *parts)
 
 
-def columns(*parts: object) -> Html:
+def columns(*parts: object, narrowest: int = 280) -> Html:
     """Side by side, or one under another where there is no room."""
-    cells = (tag("div", part, style="flex:1 1 280px;min-width:0") for part in parts)
+    cells = (tag("div", part, style=f"flex:1 1 {narrowest}px;min-width:0") for part in parts)
     return tag("div", *cells, style="display:flex;flex-wrap:wrap;gap:12px")
 
 

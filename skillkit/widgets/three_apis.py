@@ -6,6 +6,7 @@ from skillkit.ask.model import Model
 from skillkit.course.stand_in import StandIn
 from skillkit.record import Json, Run
 from skillkit.views import html, timeline
+from skillkit.views.formatting import as_json
 from skillkit.views.language import tr
 from skillkit.widgets.inputs import Choice
 from skillkit.widgets.panel import Panel
@@ -50,11 +51,12 @@ class ThreeApis(Panel):
         if self.done:
             note = html.muted(tr("The model's replies, in shapes written by the stand-in."))
             columns = (self._column(title, *outcome) for title, outcome in self.done.items())
-            self.screen.show(*map(html.badge, self.sources), note, html.columns(*columns))
+            side_by_side = html.columns(*columns, narrowest=200)
+            self.screen.show(*map(html.badge, self.sources), note, side_by_side)
 
     def _column(self, title: str, answer: object, exchanges: Exchanges) -> html.Html:
-        said = html.box(html.prose(str(answer)), tone="model")
-        part = html.block(self.part.value(exchanges)) if exchanges else ""
+        said = html.box(html.badge(tr("Answer")), html.prose(str(answer)), tone="model")
+        part = html.block(as_json(self.part.value(exchanges), indent=1)) if exchanges else ""
         return html.join(html.tag("div", html.tag("b", title)), said, part)
 
 

@@ -1,15 +1,15 @@
-"Refused by the stand-in: {what} needs the field {name} ({kind}).": 模拟服务端拒绝了请求：{what} 必须有 {name} 字段（{kind}）。
-"Refused by the stand-in: {field} can't be {value!r} here.": 模拟服务端拒绝了请求：这里的 {field} 不能是 {value!r}。
-"Refused by the stand-in: a result answers no call before it.": 模拟服务端拒绝了请求：有一个结果在前面找不到对应的调用。
-"Refused by the stand-in: a call is not followed by its result.": 模拟服务端拒绝了请求：有一个调用后面没有紧跟它的结果。
+"Refused by the stand-in: {what} needs the field {name} ({kind}).": 模拟服务器拒绝了请求：{what} 必须有 {name} 字段（{kind}）。
+"Refused by the stand-in: {field} can't be {value!r} here.": 模拟服务器拒绝了请求：这里的 {field} 不能是 {value!r}。
+"Refused by the stand-in: a result answers no call before it.": 模拟服务器拒绝了请求：有一个结果在前面找不到对应的调用。
+"Refused by the stand-in: a call is not followed by its result.": 模拟服务器拒绝了请求：有一个调用后面没有紧跟它的结果。
 One exchange, in each API: 同一段对话，三种 API
 The first reply: 第一条回复
 The definitions: 技能定义
 The last request, without tools: 最后一次请求（略去 tools）
 The last reply: 最后一条回复
 Part: 查看
-The model's replies, in shapes written by the stand-in.: 回复出自模型，外层格式由模拟服务端生成。
-Start from messages_loop above. The table shows where instructions and errors go.: 可以从上面的 messages_loop 改起。总体要求和错误标记该放在哪里，见对照表。
+The model's replies, in shapes written by the stand-in.: 回复出自模型，外层格式由模拟服务器生成。
+Start from messages_loop above. The table shows where instructions and errors go.: 可以从上面的 messages_loop 改起。指令和错误标记该放在哪里，见对照表。
 Let me look.: 我来查一下。
 All checked.: 都查好了。
 Check the stock.: 查一下库存。

@@ -17,7 +17,7 @@ def messages(api, question):
 
 def test_each_column_has_its_own_shape_of_one_reply():
     panel = ThreeApis({"One": chat, "Two": messages}, "Hi", scripted("<b>First</b>", "Second"))
-    source, one, two = picture(panel.screen).text.split("\n<b>First</b>\n")
+    source, one, two = picture(panel.screen).text.split("\nAnswer <b>First</b>\n")
     assert source.startswith("scripted")
     assert "finish_reason" in one and "stop_reason" not in one
     assert "stop_reason" in two and "finish_reason" not in two
