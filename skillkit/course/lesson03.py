@@ -1,5 +1,6 @@
 """The exercises of lesson 3."""
 
+import json
 from typing import Any
 
 from skillkit.course.exercise import (
@@ -9,9 +10,11 @@ from skillkit.course.exercise import (
     expect_type,
     result_of,
 )
-from skillkit.examples import calculator, get_inventory
+from skillkit.examples import EXAMPLES
+from skillkit.examples.zh import in_edition
 from skillkit.record import Json
 from skillkit.views.formatting import as_json
+from skillkit.views.language import tr
 
 MOUSE: Json = {"function_name": "get_inventory", "parameters": {"product_id": "A0045"}}
 CABLE: Json = {"function_name": "get_inventory", "parameters": {"product_id": "B0012"}}
@@ -26,10 +29,17 @@ CABLE: Json = {"function_name": "get_inventory", "parameters": {"product_id": "B
     """,
 )
 def any_skills(make_prompt: Any) -> None:
+    calculator, get_inventory = in_edition(EXAMPLES)
     prompt = expect_type(result_of(make_prompt, [calculator, get_inventory]), str)
     for each in (calculator, get_inventory):
         expect(each.name in prompt, "The prompt doesn't name {name}.", name=each.name)
-        described = each.description[:20] in prompt
+        start = each.description[:20]
+        described, escaped = start in prompt, json.dumps(start)[1:-1] in prompt
+        expect(
+            described or not escaped,
+            "The description of {name} is written in escapes. Give json.dumps ensure_ascii=False.",
+            name=each.name,
+        )
         expect(described, "The prompt doesn't say what {name} does.", name=each.name)
         for name in each.parameters["properties"]:
             expect(name in prompt, "The model can't know of the parameter {name}.", name=name)
@@ -50,12 +60,12 @@ def any_skills(make_prompt: Any) -> None:
     """,
 )
 def skip_thinking(meant_calls: Any) -> None:
-    mouse, cable = as_json(MOUSE), as_json(CABLE)
+    written = {"mouse": as_json(MOUSE), "cable": as_json(CABLE)}
     for reply, right in [
-        (f"<think>Maybe {mouse}? No need.</think>Good morning!", []),
-        (f"<think>Maybe {mouse}? No, the cable.</think>{cable}", [CABLE]),
-        (f"{mouse}\n{cable}", [MOUSE, CABLE]),
-        (f"<think>Maybe {mouse}? Or perh", []),
-        (f"<think>\nMaybe {mouse}?\nNo.\n</think>\n{cable}", [CABLE]),
+        (tr("<think>Maybe {mouse}? No need.</think>Good morning!"), []),
+        (tr("<think>Maybe {mouse}? No, the cable.</think>{cable}"), [CABLE]),
+        ("{mouse}\n{cable}", [MOUSE, CABLE]),
+        (tr("<think>Maybe {mouse}? Or perh"), []),
+        (tr("<think>\nMaybe {mouse}?\nNo.\n</think>\n{cable}"), [CABLE]),
     ]:
-        expect_result(meant_calls, reply, right=right)
+        expect_result(meant_calls, reply.format(**written), right=right)

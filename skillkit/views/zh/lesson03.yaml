@@ -13,3 +13,8 @@ Function: 函数
 Its result goes back as text: 结果以文字形式发回
 Calls found in: 找到的调用数
 Calls: 调用
+The description of {name} is written in escapes. Give json.dumps ensure_ascii=False.: '{name} 的描述被写成了 \uXXXX 转义，模型很难读懂。请给 json.dumps 加上 ensure_ascii=False。'
+<think>Maybe {mouse}? No need.</think>Good morning!: <think>要不要 {mouse}？不用。</think>早上好！
+<think>Maybe {mouse}? No, the cable.</think>{cable}: <think>要不要 {mouse}？不对，问的是数据线。</think>{cable}
+<think>Maybe {mouse}? Or perh: <think>要不要 {mouse}？还是
+"<think>\nMaybe {mouse}?\nNo.\n</think>\n{cable}": "<think>\n要不要 {mouse}？\n不对。\n</think>\n{cable}"
