@@ -40,8 +40,7 @@ def test_the_server_leaves_one_skill_out_and_keeps_its_rule(lesson):
 def test_the_manual_arrives_only_when_it_is_called(lesson):
     words = lesson.say("the text arrived when", "正文要等模型索取时")
     read = lesson.claim(words, cell="load_agent_skills(guide)")
-    assert called(read) == ["claim-expenses()"] and "T-7" in read
-    assert lesson.say("T-7", "无法查阅") in answer(read)
+    assert called(read) == ["claim-expenses()"] and "T-7" in answer(read)
 
 
 def test_the_registry_adds_holds_and_rolls_back(lesson):

@@ -16,8 +16,8 @@ Get the taxi fare from a city's airport to its centre.: 查询某个城市从机
   name: claim-expenses
   description: 查阅公司的差旅费报销规定。
   ---
-  请在 14 天内把发票和 T-7 表一起交到财务部。
-How do I claim travel expenses at our company?: 按公司规定，报销差旅费需要交什么材料？
+  差旅费报销需要发票和 T-7 表，期限是 14 天，由财务部受理。
+How do I claim travel expenses at our company?: 我们公司的差旅费怎么报销？
 Put a file in the folder: 把文件放进文件夹
 Lint and permissions: 检查 lint 和权限
 Register: 注册
