@@ -83,7 +83,7 @@ def test_lab_copies_a_course_that_passes_and_keeps_edits(installed):
 
 
 def test_ask(installed, server):
-    recorded = installed.run("skillkit", "ask", "商品 A0045 现在还剩几件？", PYTHONUTF8="1")
+    recorded = installed.run("skillkit", "ask", "How many units of A0045 are left?")
     assert re.search(r"Result +37", recorded)
     assert "recorded" in recorded
 

@@ -9,6 +9,7 @@ from skillkit.course.exercise import (
     expect_skill,
     expect_type,
 )
+from skillkit.views.language import tr
 
 STEPS = {
     "recognise the intent": "model",
@@ -32,10 +33,12 @@ STEPS = {
     """,
 )
 def who_does_it(who: Any) -> None:
-    said = {step: str(expect_type(who, dict).get(step)).strip().lower() for step in STEPS}
+    given, english = expect_type(who, dict), {tr(doer): doer for doer in STEPS.values()}
+    words = {step: str(given.get(tr(step))).strip().lower() for step in STEPS}
+    said = {step: english.get(word, word) for step, word in words.items()}
     for step in STEPS:
         filled = said[step] in ("model", "program")
-        expect(filled, 'Write "model" or "program" for "{step}".', step=step)
+        expect(filled, 'Write "model" or "program" for "{step}".', step=tr(step))
     expect(
         said["execute it"] == "program",
         "The model runs no code. It wrote a request, and your program ran the function.",
@@ -44,14 +47,14 @@ def who_does_it(who: Any) -> None:
         expect(
             said[step] == right,
             '"{step}" is a matter of reading and writing text. Look at who did it above.',
-            step=step,
+            step=tr(step),
         )
 
 
 @exercise(
     hint="Put a docstring under the def line. Strings have the methods lower() and count().",
     solution='''
-        @skill
+        @skill(kind="read")
         def count_letter(word: str, letter: str) -> int:
             """Count how many times a letter occurs in a word."""
             return word.lower().count(letter.lower())

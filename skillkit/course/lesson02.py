@@ -14,6 +14,7 @@ from skillkit.course.exercise import (
 )
 from skillkit.define.skill import Skill
 from skillkit.errors import DefinitionError
+from skillkit.views.language import tr
 from skillkit.views.messages import translate
 
 SCHEMA = ("arguments",)  # a model can't see a check in the code, so here the schema has to refuse
@@ -89,12 +90,13 @@ def from_hints(order: Any) -> None:
 def combine(warmer_city: Any) -> None:
     is_composite = isinstance(warmer_city, Skill) and warmer_city.runner
     expect(is_composite, "Keep the line @composite(get_weather) above the function.")
-    for first, second, right in [
+    for cities in [
         ("Beijing", "Shanghai", "Shanghai"),
         ("Guangzhou", "Shanghai", "Guangzhou"),
         ("Shanghai", "Beijing", "Shanghai"),
         ("Beijing", "Guangzhou", "Guangzhou"),
     ]:
+        first, second, right = map(tr, cities)
         expect_result(warmer_city, first, second, right=right)
         expect_runs(warmer_city, {"first": first, "second": second})
 

@@ -7,6 +7,12 @@ who_does_it:
   wrong:
     The model runs no code: who = dict.fromkeys(who, "model")
     a matter of reading and writing: who = dict.fromkeys(who, "program")
+  zh:
+    right:
+      - who = dict.fromkeys(who, "model") | {"执行调用":"程序"}
+    wrong:
+      模型不会运行代码: who = dict.fromkeys(who, "模型")
+      '"识别意图" 只需要读写文字': who = dict.fromkeys(who, "程序")
 first_skill:
   right:
     - |
@@ -114,6 +120,11 @@ any_skills:
     the parameter num1: make_prompt = lambda skills:str([(s.name, s.description) for s in skills]) + form
     Keep form: make_prompt = lambda skills:json.dumps([each.definition for each in skills])
     needs a str, but got None: make_prompt = lambda skills:None
+  zh:
+    right:
+      - make_prompt = lambda skills:form + str([each.definition for each in skills])
+    wrong:
+      ensure_ascii=False。: make_prompt = lambda skills:form + json.dumps([each.definition for each in skills])
 skip_thinking:
   right:
     - |
@@ -154,25 +165,6 @@ who_chooses:
   wrong:
     In a chat: choice = dict.fromkeys(choice, "required")
     For the form: choice = dict(zip(choice, ["auto", "none", "required", "get_inventory"]))
-upgrade:
-  right:
-    - |
-      def modernise(old):
-          wrap = lambda inner: {"type": "function", "function": inner}
-          said = old.pop("function_call")
-          old["tool_choice"] = said if said in ("auto", "none") else wrap({"name": said["name"]})
-          old["tools"] = list(map(wrap, old.pop("functions")))
-          return old
-  wrong:
-    For function_call={'name': |
-      def modernise(old):
-          tools = [{"type": "function", "function": each} for each in old["functions"]]
-          return {"tools": tools, "tool_choice": old["function_call"]}
-    For function_call='auto': |
-      def modernise(old):
-          wrap = lambda inner: {"type": "function", "function": inner}
-          said = old["function_call"]
-          return {"tools": [*map(wrap, old["functions"])], "tool_choice": said if said == "none" else wrap(said)}
 
 port_the_loop:
   right:

@@ -4,10 +4,7 @@ get_weather(city=first)["celsius"] is the temperature of the first city.: get_we
 Keep the line @composite(get_weather) above the function.: 请保留函数上方的 @composite(get_weather)。
 'It takes the right values, but the lint says: {advice}': 取值范围对了，但 lint 还有意见：{advice}
 'It doesn''t load: {error}': 无法加载：{error}
-Its name: 名字
-What do I ask for?: 我该调用谁？
-Its description: 描述
-When is it the right skill?: 什么时候该用它？
-Its parameters: 参数
-What must I fill in, and how?: 要填什么，怎么填？
 "The default of cups is {default}, but it should be 1.": "cups 的默认值是 {default}，应当是 1。"
+Beijing: 北京
+Shanghai: 上海
+Guangzhou: 广州

@@ -6,13 +6,6 @@ The prompt offers get_inventory even when it is not in the list.: 即使列表�
 The prompt doesn't name {name}.: 提示词里没有提到 {name}。
 The prompt doesn't say what {name} does.: 提示词里没有说明 {name} 的用途。
 The model can't know of the parameter {name}.: 模型无从知道有 {name} 这个参数。
-The offer and the form: 有哪些函数，用什么格式
-Any text at all: 可能是任何文字
-Text in, calls out: 从文字里找出调用
-Function: 函数
-Its result goes back as text: 结果以文字形式发回
-Calls found in: 找到的调用数
-Calls: 调用
 The description of {name} is written in escapes. Give json.dumps ensure_ascii=False.: '{name} 的描述被写成了 \uXXXX 转义，模型很难读懂。请给 json.dumps 加上 ensure_ascii=False。'
 <think>Maybe {mouse}? No need.</think>Good morning!: <think>要不要 {mouse}？不用。</think>早上好！
 <think>Maybe {mouse}? No, the cable.</think>{cable}: <think>要不要 {mouse}？不对，问的是数据线。</think>{cable}
