@@ -16,9 +16,9 @@ from skillkit.course.exercise import (
 from skillkit.define.skill import Skill, skill
 from skillkit.evaluation import load_cases
 from skillkit.examples.shop import CASES, Shop
+from skillkit.examples.zh import in_edition
+from skillkit.views.language import tr
 from skillkit.views.messages import translate
-
-REPAIRS = ["My headphones stopped working.", "The speaker is faulty.", "O1001 的耳机坏了"]
 
 
 @exercise(
@@ -34,7 +34,7 @@ REPAIRS = ["My headphones stopped working.", "The speaker is faulty.", "O1001 �
     """,
 )
 def token_limit(within: Any) -> None:
-    ranked = Shop().skills[:8]
+    ranked = in_edition(Shop)().skills[:8]
     costs = [budget(ranked[:count]).total for count in range(len(ranked) + 1)]
     for limit, count in [(costs[3] - 1, 2), (costs[5], 5), (10, 0), (10_000, 8)]:
         kept = expect_type(result_of(within, list(ranked), limit), list, Skill)
@@ -61,13 +61,14 @@ def token_limit(within: Any) -> None:
     """,
 )
 def findable(keywords: Any) -> None:
-    shop = Shop()
+    shop = in_edition(Shop)()
     repair = skill(shop["request_repair"], keywords=expect_type(keywords, list, str))
     router = Router([repair if each.name == repair.name else each for each in shop.skills])
-    for question in REPAIRS:
+    new = [tr("My headphones stopped working."), tr("The speaker is faulty.")]
+    for question in [*new, "O1001 的耳机坏了"]:
         found = repair in router.matches(question, 3)
         expect(found, '"{question}" does not find request_repair yet.', question=question)
-    for case in load_cases(CASES):
+    for case in load_cases(in_edition(CASES)):
         expect(
             router.matches(case.question, 1) != [repair],
             'Too broad: request_repair now comes first for "{question}" too.',
@@ -90,10 +91,10 @@ def findable(keywords: Any) -> None:
 )
 def clean(improved: Any) -> None:
     expect_skill(improved)
-    skills = [*Shop().skills, improved]
+    skills = [*in_edition(Shop)().skills, improved]
     for finding in lint(skills):
         expect(False, "The lint still says: {finding}", finding=translate(str(finding), "finding"))
-    question = "How heavy is A0045?"
+    question = tr("How heavy is A0045?")
     expect(
         improved in Router(skills).matches(question, 3),
         'The lint finds nothing, but "{question}" does not find it. Use the words that people use.',

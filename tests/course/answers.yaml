@@ -449,6 +449,12 @@ findable:
   wrong:
     Too broad: keywords += ["stopped working", "faulty"]
     耳机坏了" does not find: keywords = ["working", "faulty"]
+  zh:
+    right:
+      - keywords = (*keywords, "不响了", "充电", "没声音")
+    wrong:
+      “音箱充不进电。”还找不到: keywords += ["不响"]
+      太宽泛了: keywords += ["不响", "充不进电", "大家觉得怎么样"]
 clean:
   right:
     - |
@@ -465,6 +471,15 @@ clean:
       @skill
       def improved(product_id: str):
           """Tell how heavy the product with this product_id is, in grams."""
+  zh:
+    right:
+      - |
+        @skill(kind="read", keywords=["多重"])
+        def improved(product_id: str) -> str:
+            """给出编号为 product_id 的商品的重量。"""
+            return f"{shop.db.get('products', product_id)['weight_g']} 克"
+    wrong:
+      请描述 keyword: improved = skill(query, name="get_weight", description="查询商品有多重。")
 
 purchase_plan:
   right:
