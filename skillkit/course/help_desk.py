@@ -1,78 +1,62 @@
-"""Lesson 11's help desk: five skills, one of them badly described, and model-labelled cases."""
+"""Lesson 11's help desk: five skills, one of them badly described, and model-labelled cases.
+
+Each is made by a function, so that it comes in the language of the lesson.
+"""
+
+import re
 
 from skillkit.define.skill import Skill, skill
 from skillkit.evaluation import Case
 from skillkit.examples.shop import Shop
+from skillkit.examples.zh import in_edition
+from skillkit.views.language import tr
 
 
 def skills() -> list[Skill]:
-    shop = Shop()
-    get_scans = skill(
-        shop["track_parcel"], name="get_scans", description="Read rows from the scans table."
-    )
+    shop, description = in_edition(Shop)(), tr("Read rows from the scans table.")
+    get_scans = skill(shop["track_parcel"], name="get_scans", description=description)
     others = [shop[name] for name in ("cancel_order", "get_invoice", "check_warranty")]
     return [shop["get_order"], get_scans, *others]
 
 
-def _case(question: str, name: str, order_id: str) -> Case:
-    return Case(question.format(order_id), [{"name": name, "arguments": {"order_id": order_id}}])
-
-
-# For finding the fault.
-CASES = [
-    _case("Where is the parcel for order {}?", "get_scans", "O1002"),
-    _case("Track the package of order {}.", "get_scans", "O1001"),
-    _case("Which city has order {} reached?", "get_scans", "O1002"),
-    _case("Where has the courier got to with {}?", "get_scans", "O1006"),
-    _case("What is the total of order {}?", "get_order", "O1004"),
-    _case("Which product is in order {}?", "get_order", "O1005"),
-    _case("Please cancel order {}.", "cancel_order", "O1005"),
-    _case("请取消订单 {}。", "cancel_order", "O1004"),
-    _case("Send me the invoice for {}.", "get_invoice", "O1001"),
-    _case("Is {} still under warranty?", "check_warranty", "O1003"),
-    Case("Good morning!", []),
-    Case("Thanks, that is all.", []),
-]
-
-# Held out, for testing the fix. Half are for the fixed skill, and half for the rest.
-FRESH_CASES = [
-    _case("My package hasn't come. Where is it? The order is {}.", "get_scans", "O1002"),
-    _case("Can you locate the shipment for order {}?", "get_scans", "O1003"),
-    _case("I'd like the tracking history of order {}.", "get_scans", "O1001"),
-    _case("Has the parcel of order {} left the depot?", "get_scans", "O1002"),
-    _case("Where was order {} last seen?", "get_scans", "O1006"),
-    _case("Follow the delivery of order {} for me.", "get_scans", "O1002"),
-    _case("How far has my parcel travelled? Order {}.", "get_scans", "O1001"),
-    _case("订单 {} 的快递到哪了？", "get_scans", "O1002"),
-    _case("How much did order {} come to?", "get_order", "O1003"),
-    _case("Has order {} been paid?", "get_order", "O1004"),
-    _case("What did I buy in order {}?", "get_order", "O1006"),
-    _case("I no longer want {}. Cancel it.", "cancel_order", "O1004"),
-    _case("I need a tax receipt for order {}.", "get_invoice", "O1006"),
-    _case("Does the guarantee still cover order {}?", "check_warranty", "O1001"),
-    _case("When does the warranty of {} end?", "check_warranty", "O1006"),
-    Case("Have a nice day.", []),
-]
-
-# Held out too, and written after a test on those had proved too small: all are for the fixed skill.
-PARCEL_CASES = [
-    _case(question, "get_scans", "O1002")
-    for question in [
-        "Any news of my parcel? It is order {}.",
-        "Where is my package from order {} right now?",
-        "Is order {} near me yet?",
-        "Please track order {}.",
-        "Has the package for order {} arrived in my city?",
-        "Tell me the current location of order {}.",
-        "Which depot is order {} at?",
-        "I am still waiting for the parcel of order {}.",
-        "Show me the route that order {} has taken.",
-        "Where did my shipment go? Order {}.",
-        "Is the package of order {} on its way?",
-        "Find the parcel that belongs to order {}.",
-        "What places has order {} passed through?",
-        "The box for order {} seems lost. Where is it?",
-        "帮我查一下订单 {} 的物流。",
-        "订单 {} 的包裹现在在哪里？",
+def cases() -> list[Case]:
+    """For finding the fault."""
+    return [
+        _case("get_scans", tr("Where is the parcel for order O1002?")),
+        _case("get_scans", tr("Track the package of order O1001.")),
+        _case("get_scans", tr("Which city has order O1002 reached?")),
+        _case("get_scans", tr("Where has the courier got to with O1006?")),
+        _case("get_order", tr("What is the total of order O1004?")),
+        _case("get_order", tr("Which product is in order O1005?")),
+        _case("cancel_order", tr("Please cancel order O1005.")),
+        _case("get_invoice", tr("Send me the invoice for O1001.")),
+        _case("check_warranty", tr("Is O1003 still under warranty?")),
+        Case(tr("Good morning!"), []),
     ]
-]
+
+
+def held_out() -> list[Case]:
+    """For testing the fix: ten for the fixed skill, and six for the rest."""
+    return [
+        _case("get_scans", tr("My package hasn't come. Where is it? The order is O1002.")),
+        _case("get_scans", tr("Can you locate the shipment for order O1003?")),
+        _case("get_scans", tr("I'd like the tracking history of order O1001.")),
+        _case("get_scans", tr("Has the parcel of order O1002 left the depot?")),
+        _case("get_scans", tr("Where was order O1006 last seen?")),
+        _case("get_scans", tr("Follow the delivery of order O1002 for me.")),
+        _case("get_scans", tr("How far has my parcel travelled? Order O1001.")),
+        _case("get_scans", tr("Any news of my parcel? It is order O1002.")),
+        _case("get_scans", tr("Where is my package from order O1002 right now?")),
+        _case("get_scans", tr("Is order O1002 near me yet?")),
+        _case("get_order", tr("How much did order O1003 come to?")),
+        _case("get_order", tr("Has order O1004 been paid?")),
+        _case("cancel_order", tr("I no longer want O1004. Cancel it.")),
+        _case("get_invoice", tr("I need a tax receipt for order O1006.")),
+        _case("check_warranty", tr("Does the guarantee still cover order O1001?")),
+        Case(tr("Have a nice day."), []),
+    ]
+
+
+def _case(name: str, question: str) -> Case:
+    (order_id,) = re.findall(r"O\d+", question)
+    return Case(question, [{"name": name, "arguments": {"order_id": order_id}}])

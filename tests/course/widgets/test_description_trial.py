@@ -19,7 +19,7 @@ def by_description(request):
 
 def trial(description, reply=by_description):
     skills = help_desk.skills()
-    before = evaluate(Agent(skills, scripted(by_description)), help_desk.CASES[:6])
+    before = evaluate(Agent(skills, scripted(by_description)), help_desk.cases()[:6])
     return DescriptionTrial(skills, before, "get_scans", description, scripted(reply))
 
 
