@@ -96,7 +96,7 @@ class Output:
             call, *others = finals
             round_.fault = call.error or ("it was given more than once." if others else "")
             reply.text, reply.calls = call.raw if call.error else to_json(call.arguments), []
-            reply.notes += [f"Mended the answer: {each}." for each in call.mended]
+            reply.notes += [f"Repaired the answer: {each}." for each in call.mended]
             reply.echo.pop(OUTPUT_ITEMS, None)  # that reasoning may only come before its call
         if not reply.calls and reply.finish_reason.lower() not in FINISHED:
             round_.fault = "it was cut off."
@@ -132,7 +132,7 @@ class Output:
         if not last.fault:
             try:
                 run.output = self.read(last.text, mended)
-                run.notes += [redact(f"Mended the answer: {each}.") for each in mended]
+                run.notes += [redact(f"Repaired the answer: {each}.") for each in mended]
                 return True
             except CallError as error:
                 last.fault = str(error)

@@ -5,7 +5,7 @@
 "{count:,} more steps are in run.rounds.": "另有 {count:,} 步，见 run.rounds。"
 Question: 问题
 Answer: 回答
-Note: 提示
+Note: 备注
 Status: 状态
 Call: 调用
 Repaired: 已修正
