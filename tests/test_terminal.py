@@ -54,6 +54,15 @@ def test_it_shows_each_step_with_the_example_skills(replies, capsys):
     assert shown.index("calculator(") < shown.index("9.0") < shown.index("Nine.")
 
 
+@pytest.mark.parametrize(
+    "question", ["How many units of A0045 are left?", "商品 A0045 现在还剩几件？"]
+)
+def test_lesson_1s_questions_need_no_model_in_either_language(question, monkeypatch, capsys):
+    monkeypatch.setenv("SKILLKIT_RECORDINGS", "only")
+    assert main(["ask", question]) == 0
+    assert "37" in capsys.readouterr().out
+
+
 def test_a_server_failure_still_shows_what_ran(replies, capsys):
     replies += [calls(("get_inventory", {"product_id": "B0012"}))]
     replies += [httpx2.Response(400, json={"error": {"message": "out of order"}})]

@@ -5,6 +5,7 @@ import json
 import sys
 from contextlib import nullcontext, redirect_stdout
 
+from skillkit.choose.words import script
 from skillkit.cli import terminal
 from skillkit.errors import SkillkitError
 from skillkit.record import Call, Json, Run
@@ -38,7 +39,9 @@ def _answer(args: argparse.Namespace) -> Run:
     if not args.skills:
         from skillkit.course import NOTEBOOKS
 
-        replay(NOTEBOOKS / "recordings" / "01_first_call.json")  # lesson 1's need no download
+        args.lang = "zh" if script(args.question) == "CJK" else "en"
+        edition = NOTEBOOKS / "zh" if args.lang == "zh" else NOTEBOOKS
+        replay(edition / "recordings" / "01_first_call.json")  # lesson 1's need no download
     agent = terminal.agent_from(args)
     run = agent.run(args.question, caller=terminal.caller_from(args))
     while run.status == "paused":

@@ -37,9 +37,10 @@ def add_caller_options(parser: argparse.ArgumentParser) -> None:
 def agent_from(args: argparse.Namespace) -> Agent:
     if args.skills:
         return load_agent(args.skills, args.model, args.mode, args.instructions)
-    from skillkit.examples import EXAMPLES
+    from skillkit.examples import EXAMPLES, zh
 
-    return Agent(EXAMPLES, args.model, args.mode or "native", args.instructions or "")
+    skills = zh.EXAMPLES if getattr(args, "lang", "en") == "zh" else EXAMPLES
+    return Agent(skills, args.model, args.mode or "native", args.instructions or "")
 
 
 def caller_from(args: argparse.Namespace) -> Caller | None:
