@@ -54,7 +54,7 @@ def stamp(notebook: Any, text: str) -> str:
     return MARKER.sub(filled, text)
 
 
-def translated(english: Any, text: str, entries: Mapping[str, str] | None = None) -> Any:
+def translated(english: Any, text: str, entries: Mapping[str, str]) -> Any:
     """A copy of the notebook with the text as its prose, and the entries in its code."""
     notebook, problems = copy.deepcopy(english), []
     for number, (cell, digest, block) in enumerate(_pairs(notebook, text), 1):
@@ -67,9 +67,6 @@ def translated(english: Any, text: str, entries: Mapping[str, str] | None = None
     if problems:
         raise DefinitionError("\n".join(problems))
     for cell in _code(notebook):
-        if entries is None:
-            cell.source = START.sub(r'course.start("../\1", language="zh")', cell.source)
-            continue
         source = code_text.substitute(cell.source, entries)
         source = EXAMPLES.sub("from skillkit.examples.zh import", source)
         cell.source = START.sub(r'course.start("\1", language="zh")', source)

@@ -44,7 +44,7 @@ def by_hand(definition: Any) -> None:
     try:
         made = Skill.from_dict(expect_type(definition, dict), split_bill)
     except DefinitionError as error:
-        expect(False, "It doesn't load: {error}", error=error)
+        expect(False, "It doesn't load: {error}", error=translate(str(error), "failure"))
     for people in (1, 2, 12):
         expect_runs(made, {"total": 90.5, "people": people})
     for wrong in ({"people": 2.5}, {"people": 0}, {}):

@@ -10,7 +10,6 @@ from skillkit.course import NOTEBOOKS
 NAMES = sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb"))
 WITH_CODE = [name for name in NAMES if name != "00_index"]
 LESSONS = [name for name in WITH_CODE if name != "playground"]
-OWN_CHINESE = [name for name in WITH_CODE if (NOTEBOOKS / f"zh/text/{name}.yaml").exists()]
 
 
 def output_text(cell):

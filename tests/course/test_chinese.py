@@ -7,7 +7,6 @@ from string import Formatter
 
 import nbformat
 import pytest
-from IPython.core.inputtransformer2 import TransformerManager
 
 import skillkit
 from skillkit.cli import main
@@ -16,7 +15,7 @@ from skillkit.errors import DefinitionError
 from skillkit.recording.file import Recording
 from skillkit.views.language import catalogues
 from tests.course.other_models import talker
-from tests.course.saved import NAMES, OWN_CHINESE, Saved
+from tests.course.saved import NAMES, Saved
 
 PACKAGE = Path(skillkit.__file__).parent
 ALL = slice(None)
@@ -52,9 +51,8 @@ def untranslated(source):
 def test_the_notebook_is_what_translate_would_make(name):
     english = Saved(name)
     text = edition.text_path(english.path).read_text(encoding="utf-8")
-    entries = edition.entries_for(english.path) if name in OWN_CHINESE else None
-    if entries is not None:
-        edition.check_entries(english.notebook, entries)
+    entries = edition.entries_for(english.path)
+    edition.check_entries(english.notebook, entries)
     wanted = edition.translated(english.notebook, text, entries).cells
     saved = Saved(name, "zh").notebook.cells
     assert [(c.source, c.metadata) for c in saved] == [(c.source, c.metadata) for c in wanted]
@@ -63,12 +61,6 @@ def test_the_notebook_is_what_translate_would_make(name):
 def test_no_chinese_file_has_lost_its_source():
     files = [*NOTEBOOKS.glob("zh/*.ipynb"), *NOTEBOOKS.glob("zh/*/*.*")]
     assert {file.stem for file in files if file.name[0] != "."} == set(NAMES)
-
-
-@pytest.mark.parametrize("name", sorted(set(NAMES) - set(OWN_CHINESE)))
-def test_the_labels_in_a_notebook_are_translated(name):
-    cells = [TransformerManager().transform_cell(cell.source) for cell in Saved(name).code]
-    assert untranslated("\n".join(cells)) == []
 
 
 def test_the_labels_in_the_package_are_translated():
@@ -101,15 +93,15 @@ def test_a_changed_source_stays_an_error_until_its_block_is_marked_again():
     text = edition.stamp(notebook_saying("One", "Two"), "<!-- cell -->\n一\n<!-- cell -->\n二\n")
     changed = notebook_saying("One", "Three")
     with pytest.raises(DefinitionError, match=r"^Block 2 .* changed in English"):
-        edition.translated(changed, edition.stamp(changed, text))
+        edition.translated(changed, edition.stamp(changed, text), {})
     revised = edition.stamp(changed, re.sub(r"\w+ -->\n二", "-->\n三", text))
-    assert [cell.source for cell in edition.translated(changed, revised).cells] == ["一", "三"]
+    assert [cell.source for cell in edition.translated(changed, revised, {}).cells] == ["一", "三"]
 
 
 @pytest.mark.parametrize(("text", "why"), [("", "0 blocks"), ("<!-- cell -->\nOne", "no Chinese")])
 def test_a_missing_translation_is_an_error(text, why):
     with pytest.raises(DefinitionError, match=why):
-        edition.translated(notebook_saying("One"), text)
+        edition.translated(notebook_saying("One"), text, {})
 
 
 @pytest.mark.usefixtures("env_file", "quick_kernels")

@@ -13,14 +13,13 @@ from nbformat.v4 import new_code_cell
 from skillkit.course import NOTEBOOKS
 from skillkit.recording.kernel import execute
 from tests.course.other_models import eager, talker
-from tests.course.saved import LESSONS, OWN_CHINESE, WITH_CODE, Saved, output_text, sanitised
+from tests.course.saved import LESSONS, WITH_CODE, Saved, output_text, sanitised
 
 pytestmark = pytest.mark.usefixtures("env_file", "quick_kernels")
 CHECK = re.compile(r"^(lesson\d\d)\.(\w+)\.check\(.*\)\Z", re.MULTILINE)
 ANSWERS = yaml.safe_load(Path(__file__).with_name("answers.yaml").read_bytes())
 CORRECT = {"en": "Correct Well done.", "zh": "正确 做得好。"}
 NOT_YET = {"en": "Not yet", "zh": "还不对"}
-EDITIONS = [(name, "en") for name in LESSONS] + [(n, "zh") for n in LESSONS if n in OWN_CHINESE]
 
 
 def run(saved, folder, **settings):
@@ -48,7 +47,8 @@ def as_a_learner_runs_it(cell, language):
     ]
 
 
-@pytest.mark.parametrize(("name", "language"), EDITIONS)
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("name", LESSONS)
 def test_each_cell_can_run_twice_and_each_answer_gets_its_verdict(name, language, tmp_path):
     lesson, correct = Saved(name, language), CORRECT[language]
     assert 2 <= sum(bool(CHECK.search(cell.source.strip())) for cell in lesson.code) <= 3

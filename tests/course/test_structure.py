@@ -9,7 +9,7 @@ import pytest
 from skillkit.ask.endpoint import resolve
 from skillkit.course import NOTEBOOKS
 from skillkit.recording.file import Recording
-from tests.course.saved import LESSONS, NAMES, OWN_CHINESE, WITH_CODE, Saved
+from tests.course.saved import LESSONS, NAMES, WITH_CODE, Saved
 
 LINK = re.compile(r"\]\(([^)#\s]*)[^)]*\)")
 EXEMPT = re.compile(r"nbval.(ignore.output|skip)|PYTEST_VALIDATE_IGNORE", re.IGNORECASE)
@@ -79,7 +79,7 @@ def test_it_is_saved_clean(name, language):
 
 
 @both_editions
-@pytest.mark.parametrize("name", OWN_CHINESE)
+@pytest.mark.parametrize("name", WITH_CODE)
 def test_its_replies_are_from_the_built_in_model_as_it_is_today(name, language):
     replies = Recording(Saved(name, language).path.parent / f"recordings/{name}.json").replies
     built_in = resolve("local", {})
