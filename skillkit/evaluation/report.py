@@ -18,6 +18,7 @@ from skillkit.record import Json, Run
 from skillkit.redact import Redactor
 from skillkit.views.formatting import call_text, clip
 from skillkit.views.language import tr
+from skillkit.views.messages import translate
 
 NO_CALL = "(no call)"
 CHART_SIZE = 12  # with more skills than this, the chart keeps the most confused ones
@@ -308,7 +309,8 @@ def _gist(outcome: Outcome) -> str:
 def _reply(seen: Json, hide: Redactor) -> str:
     lines = []
     for call in seen["calls"]:
-        words = {"call": _call(call, hide), "why": clip(hide.text(call["error"] or ""), 500)}
+        why = translate(hide.text(call["error"] or ""))
+        words = {"call": _call(call, hide), "why": clip(why, 500)}
         failed = tr("{call} failed: {why}", **words) if call["error"] else words["call"]
         lines.append(failed if call["ran"] else tr("{call} was refused: {why}", **words))
     said = clip(hide.text(seen["answer"]), 200)

@@ -68,7 +68,8 @@ def steps(run: Run) -> list[Step]:
         middle[MOST_STEPS // 2 : -MOST_STEPS // 2] = [lambda: gap]
     found = [Step(tr("Question"), redactor.text(run.question)), *(make() for make in middle)]
     if run.answer:
-        found.append(Step(tr("Answer"), redactor.text(run.answer), "model"))
+        answer = translate(run.answer, "note") if run.answer in run.notes else run.answer
+        found.append(Step(tr("Answer"), redactor.text(answer), "model"))
     return found + ending(run)
 
 

@@ -17,9 +17,11 @@ import skillkit
 from skillkit import Agent, Model, Skill, course, execute, make_call, skill
 from skillkit.cli import main
 from skillkit.errors import CallError, Check, DefinitionError, ModelError
+from skillkit.evaluation import evaluate
+from skillkit.examples import EXAMPLES
 from skillkit.local.catalog import BUILT_IN
 from skillkit.local.weights import announce
-from skillkit.testing import scripted
+from skillkit.testing import calls, scripted
 from skillkit.views import language, timeline
 from skillkit.views.messages import translate
 
@@ -195,6 +197,17 @@ def test_the_notes_on_a_typed_answer_are_chinese():
     model = scripted("一 二", '{"answer": "x"}', '{"answer": "3"}')
     shown = timeline.as_text(Agent([], model).run("几个？", output=int))
     assert shown.count("不能作为回答") == 2 and "已修正回答" in shown and not english_in(shown)
+
+
+def test_the_note_that_stands_in_for_an_answer_is_chinese():
+    run = Agent([], scripted(calls(("a", {})), calls(("a", {}))), max_rounds=1).run("你好")
+    assert run.answer in run.notes and "达到了 1 轮的上限" in timeline.as_text(run)
+
+
+def test_an_evaluation_shows_a_refusal_in_chinese():
+    model = scripted(*[calls(("get_inventory", {"product_id": 1}))] * 9)
+    case = {"question": "库存？", "calls": [{"name": "get_inventory", "with": {"product_id": "A"}}]}
+    assert "的参数无效" in repr(evaluate(Agent(EXAMPLES, model), [case]))
 
 
 def test_the_lint_command_speaks_chinese(tmp_path, capsys):
