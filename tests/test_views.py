@@ -173,3 +173,5 @@ def test_the_inside_of_a_reply_is_shown_without_secrets():
     run.rounds[0].response["inside"] = inside
     run.calls[0].review = {"response": {"inside": inside}}
     assert as_html(run).count("Pay with [redacted] please") == 2
+    assert as_html(run).count("the chance of a call was 90%") == 1
+    assert "the guard asked whether pay was needed" in as_html(run)

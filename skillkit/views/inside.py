@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from skillkit.record import Json
+from skillkit.record import Call, Json
 from skillkit.views import html
 from skillkit.views.language import tr
 
@@ -10,11 +10,22 @@ from skillkit.views.language import tr
 def as_html(inside: Json, redact: Callable[[str], str]) -> html.Html:
     chance = inside.get("call_chance")
     shown = f"{chance:.0%}" if isinstance(chance, int | float) else "?"
+    summary = tr("Inside the model: the chance of a call was {chance}", chance=shown)
+    return folded(summary, inside, redact)
+
+
+def review_html(call: Call, redact: Callable[[str], str]) -> list[html.Html]:
+    """The guard's question about a write, if a local model answered it."""
+    inside = (call.review.get("response") or {}).get("inside")
+    summary = tr("Inside the model: the guard asked whether {name} was needed", name=call.name)
+    return [folded(redact(summary), inside, redact)] if inside else []
+
+
+def folded(summary: str, inside: Json, redact: Callable[[str], str]) -> html.Html:
     parts = [
         html.tag("div", html.muted(label), whole(redact(str(inside.get(key, "")))))
         for key, label in (("prompt", tr("It read")), ("output", tr("It wrote")))
     ]
-    summary = tr("Inside the model: the chance of a call was {chance}", chance=shown)
     return html.folded(html.muted(summary), *parts)
 
 

@@ -187,8 +187,8 @@ def footer(run: Run) -> html.Html:
         received = html.box(html.block(json_lines(round_.response, redact)), tone="model")
         title = html.muted(tr("Request {number} and its reply", number=number + 1))
         parts.append(html.folded(title, sent, received))
-        reviews = ((call.review.get("response") or {}).get("inside") for call in round_.calls)
-        parts += [inside.as_html(each, redact) for each in (round_.inside, *reviews) if each]
+        parts += [inside.as_html(round_.inside, redact)] if round_.inside else []
+        parts += [part for call in round_.calls for part in inside.review_html(call, redact)]
     badges = (html.badge(source) for source in sources(run))
     return html.tag("div", *badges, html.muted(" · ".join(_facts(run))), *parts)
 
