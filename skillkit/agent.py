@@ -272,14 +272,14 @@ def _stream(state: RunState, events: loop.Events) -> Stream:
 
 
 async def _afinish(state: RunState, events: loop.Events) -> Run:
-    return await _off_loop(state, _in_thread(state, lambda: _finish(state, events)))
+    return await _wait_for(state, _in_thread(state, lambda: _finish(state, events)))
 
 
 async def _astream(state: RunState, events: loop.Events) -> AsyncStream:
     """One step at a time, so that nothing runs ahead of a reader who has left."""
     stream, step = _stream(state, events), None
     try:
-        while item := await _off_loop(state, step := _in_thread(state, lambda: next(stream, None))):
+        while item := await _wait_for(state, step := _in_thread(state, lambda: next(stream, None))):
             yield item
     finally:
         if step:
@@ -293,7 +293,7 @@ def _in_thread(state: RunState, work: Callable[[], T]) -> futures.Future[T]:
     return in_thread(work)
 
 
-async def _off_loop(state: RunState, work: futures.Future[T]) -> T:
+async def _wait_for(state: RunState, work: futures.Future[T]) -> T:
     """Await work that a thread does. Cancelling stops this run, and no other."""
     import asyncio
 

@@ -57,7 +57,8 @@ class EndRun(Exception):
 
 
 def offer_skills(state: RunState) -> list[Skill]:
-    if wrong_answers(state.run) == TRIES - 1:  # with no skills, more servers enforce a schema
+    # The last try for a typed answer offers no skills: many servers then enforce its schema.
+    if wrong_answers(state.run) == TRIES - 1:
         return []
     allowed = allowed_skills(state)
     skills = state.toolset.offer(allowed, state.run.messages)
@@ -133,7 +134,7 @@ def build_request(state: RunState, skills: list[Skill], reminder: str) -> Json:
 
     messages = trim(state.context) if state.context else run.messages
     request = request_with(messages)
-    if room := state.model.room_for_messages(request):  # the server would cut it without a word
+    if room := state.model.room_for_messages(request):  # or the server would silently cut it
         messages = trim(Context(room))
         request = request_with(messages)
     if messages is not run.messages:
@@ -165,22 +166,22 @@ def send(state: RunState, round_: Round, names: Collection[str]) -> Generator[Ev
 
 
 def answer_calls(state: RunState, calls: list[Call]) -> Events:
-    """Every call gets exactly one message, even if the run ends here."""
+    """Every call gets exactly one message, even if the run ends here. A proposal gets none."""
     run = state.run
-    waiting = {call.id: call for call in calls if call.content is None}  # all, unless resumed
+    unanswered = {call.id: call for call in calls if call.content is None}  # all, unless resumed
     execute = propose_calls if state.proposing else execute_calls
     try:
-        yield from (Event("call", call=call) for call in waiting.values())
-        for call in execute(list(waiting.values()), state):
-            state.notify(waiting.pop(call.id))
+        yield from (Event("call", call=call) for call in unanswered.values())
+        for call in execute(list(unanswered.values()), state):
+            state.notify(unanswered.pop(call.id))
             if call.is_write and call.attempts:
                 state.store.save(run)
             yield Event("result", call=call)
             hand_over_if_stuck(state, call)
     finally:
-        if not (state.proposing and run.pending):  # a proposal ends on its calls
+        if not (state.proposing and run.pending):
             run.messages += map(tool_message, calls)
-        for call in waiting.values():
+        for call in unanswered.values():
             if call.content is not None:  # it got its outcome just as the run ended
                 state.notify(call)
     if run.pending:
@@ -193,7 +194,7 @@ def end_if_stopped(state: RunState) -> None:
 
 
 def hand_over_if_stuck(state: RunState, call: Call) -> None:
-    """No model can settle a call that got no answer. A person has to look."""
+    """If a skill did not respond, no model can know what happened. A person has to look."""
     is_stuck = call.check in ("timeout", "unavailable", "outcome unknown")
     if state.hand_over and is_stuck and not state.stop.is_set():
         raise EndRun("handed_over", state.hand_over(state.run, call))
@@ -228,19 +229,19 @@ def loop_until_valid(state: RunState) -> Events:
     """The loop, and again while the answer lacks the type that `output=` asked for."""
     run, output, max_rounds = state.run, output_of(state.run), state.max_rounds
     while True:
-        state.max_rounds = max_rounds + wrong_answers(run)  # those have a limit of their own
+        state.max_rounds = max_rounds + wrong_answers(run)  # a retry costs no round
         yield from loop(state)
         if not output or output.accept(run):
             return
         if run.status == "round_limit":
-            del run.notes[-2]  # the next try is at the limit too, and will say so
+            del run.notes[-2]  # the note on the round limit: the next try adds it again
         run.status, run.answer = "running", ""
         if not run.rounds[-1].calls:
-            run.messages.pop()  # the next request shows it, but the next turn needn't
+            run.messages.pop()  # the retry quotes the invalid answer, but the history drops it
 
 
 def _in_run_context(events: Events, state: RunState) -> Events:
-    """While the loop works, and not its caller, logs hide secrets and a stop closes requests."""
+    """During each step, logs hide secrets and a stop closes requests. Between steps they don't."""
     with closing(events):
         while True:
             with redacting_logs(state.run.redactor), state.stop.in_force():

@@ -146,7 +146,7 @@ class Run:
     rounds: list[Round] = field(default_factory=list)
     # Calls that wait for a person's approval, or that a preview proposes.
     pending: list[Call] = field(default_factory=list)
-    # What the reader should know besides, such as that the history was trimmed.
+    # Extra facts for the reader, such as that the history was trimmed.
     notes: list[str] = field(default_factory=list)
     caller: Any = None
     id: str = field(default_factory=new_id)

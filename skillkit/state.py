@@ -29,7 +29,7 @@ _in_progress: set["RunState"] = set()
 
 @dataclass(eq=False)
 class RunState:
-    """One run in progress. Runs share nothing, so one agent serves many users."""
+    """One run in progress. Each run has its own state, so one agent serves many users."""
 
     run: Run
     skills: dict[str, Skill]  # the user's own
@@ -40,7 +40,7 @@ class RunState:
     # For a composite's parts: the calls of the run around it.
     outer_calls: list[Call] | None = None
 
-    # The agent's settings. `execute()` and composites ask no model, and keep these defaults.
+    # The agent's settings. `execute()` and composites ask no model, so they leave most unset.
     model: Model = None  # type: ignore[assignment]
     toolset: Toolset = None  # type: ignore[assignment]
     instructions: str = ""

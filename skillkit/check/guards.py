@@ -1,6 +1,6 @@
 """The guards that a skill declares: permission, allow, rules and approval.
 
-Only a clear yes lets a call through. After an error or any other answer, the call is refused.
+Only True lets a call past `allow`, and only True or None past a rule. An error refuses the call.
 """
 
 import copy

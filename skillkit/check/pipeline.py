@@ -1,7 +1,8 @@
 """The checks that a call passes before it runs. Agents, composites and MCP all use this list.
 
 A check is a function of the job and the run's state, and raises a CallError to refuse the call.
-To add one, write it and put it in CHECKS, at the end of this file.
+To add one, write it and put it in CHECKS, at the end of this file. If its refusal needs a new
+label, add that to `errors.Check`.
 """
 
 from collections.abc import Callable

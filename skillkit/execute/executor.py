@@ -81,7 +81,7 @@ def propose_calls(calls: list[Call], state: RunState) -> Iterator[Call]:
 def _checked(call: Call, state: RunState) -> Job | None:
     """The job that is ready to run; or None, with the reason noted on the call."""
     call.started = time.time()
-    with _errors_told(call, state):
+    with _errors_as_results(call, state):
         return check(look_up(call, state), state)
     return None
 
@@ -93,7 +93,7 @@ def _run(job: Job, state: RunState) -> None:
     if call.is_write:
         _log_start(call, state)
     call.started = time.time()
-    with _errors_told(call, state):
+    with _errors_as_results(call, state):
         try:
             call.result = attempt(job, state)
         finally:
@@ -128,7 +128,7 @@ def _run_together(jobs: list[Job], state: RunState) -> None:
 
 
 @contextmanager
-def _errors_told(call: Call, state: RunState) -> Iterator[None]:
+def _errors_as_results(call: Call, state: RunState) -> Iterator[None]:
     """A failure ends the call and not the run: the model is told, and may correct it."""
     try:
         yield

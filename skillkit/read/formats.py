@@ -1,7 +1,8 @@
-"""The marks that each family of models puts around its calls and its thinking. Only tables.
+"""The marks that each family of models puts around its calls and its thinking.
 
 A call is an opener, perhaps a name, and then one of three bodies: JSON, tags or Python.
-To add a format, add its opener to OPENERS and its closer to CLOSER.
+To add a format, add its opener to OPENERS and its closer to CLOSER. An opener that starts in
+mid-line with no bracket also goes in BARE_MARKS and MARK_START.
 """
 
 import re
