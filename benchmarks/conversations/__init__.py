@@ -1,1 +1,1 @@
-"""Whole conversations on six sets of skills, judged by rule. The cases are model-written."""
+"""Whole conversations on ten sets of skills, judged by rule. The cases are model-written."""

@@ -16,8 +16,8 @@ from skillkit.record import Json
 
 HERE = Path(__file__).parent
 GROUPS = {
-    "tuning": ["gym", "car_rental"],
-    "held-out": ["library", "vet_clinic", "apartments", "course_office"],
+    "tuning": ["gym", "car_rental", "library", "vet_clinic", "apartments", "course_office"],
+    "held-out": ["dry_cleaner", "photo_studio", "self_storage", "pottery"],
 }
 PHRASES = yaml.safe_load((HERE / "phrases.yaml").read_text(encoding="utf-8"))
 HAN = re.compile(r"[\u4e00-\u9fff]")
