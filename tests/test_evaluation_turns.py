@@ -102,6 +102,12 @@ def test_a_turn_is_judged_and_nothing_runs(shop, ran, case, replies, found):
     assert ran == []
 
 
+def test_a_report_tells_a_case_that_allows_calls_from_one_that_wants_none(shop):
+    case = {"question": "?", "says": "paid"}
+    assert "(no call needed)" in repr(evaluate(shop("No."), [case]))
+    assert "(no call needed)" not in repr(evaluate(shop("No."), [case | {"calls": []}]))
+
+
 def test_a_turn_that_never_answers_fails(shop):
     assert faults(shop(STATUS), {"calls": [PAID], "may_call": "*"}) == ["it ended as round_limit"]
 

@@ -157,7 +157,7 @@ class Comparison:
     @property
     def verdict(self) -> str:
         if self.exact.low <= 0 <= self.exact.high:
-            return tr("The change in exact match could be chance: its interval includes 0.")
+            return tr("The change in exact match could be luck: its interval includes 0.")
         if self.exact.low > 0:
             return tr("Exact match is better, beyond chance.")
         return tr("Exact match is worse, beyond chance.")
@@ -289,7 +289,8 @@ def _failed_turns(outcome: Outcome) -> Iterator[list[str]]:
     turns = zip(outcome.case.turns, outcome.attempt.transcript(), outcome.verdicts, strict=False)
     for count, (turn, seen, verdict) in enumerate(turns, 1):
         if verdict.faults:
-            expected = "\n".join(_call(call, hide) for call in turn.calls) or tr("(no call)")
+            nothing = tr("(no call needed)") if turn.may_call else tr("(no call)")
+            expected = "\n".join(_call(call, hide) for call in turn.calls) or nothing
             why = "\n".join(hide.data(verdict.faults))
             yield [_question(outcome, hide, count), expected, _reply(seen, hide), why]
 

@@ -19,12 +19,13 @@ After: 之后
 Now: 现在
 Cases that changed: 结果有变化的用例
 (no call): （不调用）
+(no call needed): （不要求调用）
 no cases: 没有用例
 "{value} ({low} to {high})": "{value}（{low} 至 {high}）"
 Skills expected (rows) and chosen (columns): 期望的技能（行）与选中的技能（列）
 ": the {shown} most confused of {count}": "：共 {count} 个，只显示最易混淆的 {shown} 个"
 "{call} was refused: {why}": "{call} 被拒绝：{why}"
-"The change in exact match could be chance: its interval includes 0.": 完全匹配率的变化可能出于偶然：置信区间包含 0。
+"The change in exact match could be luck: its interval includes 0.": 完全匹配率的变化可能出于偶然：置信区间包含 0。
 Exact match is better, beyond chance.: 完全匹配率显著提高。
 Exact match is worse, beyond chance.: 完全匹配率显著下降。
 Why: 原因
