@@ -16,7 +16,7 @@ STOCK = ("get_inventory", {"product_id": "A0045"})
 ROOT = ("calculator", {"num1": 100, "operation": "sqrt"})
 CHOICES = {
     "a chat in which some questions need a skill": "auto",
-    "the last round, which must end in words": "none",
+    "the last request, which must end in words": "none",
     "a search box that must use one skill or another": "required",
     "a stock form that must call get_inventory": {
         "type": "function",
@@ -44,7 +44,7 @@ def parse_it(read_calls: Any) -> None:
     solution="""
         choice = {
             "a chat in which some questions need a skill": "auto",
-            "the last round, which must end in words": "none",
+            "the last request, which must end in words": "none",
             "a search box that must use one skill or another": "required",
             "a stock form that must call get_inventory": {
                 "type": "function",
@@ -58,7 +58,7 @@ def who_chooses(choice: Any) -> None:
     expect("?" not in said, 'Replace every "?".')
     chat, last, search, form = (a == b for a, b in zip(said, CHOICES.values(), strict=True))
     expect(chat, "In a chat, the model has to be free both to call and to answer.")
-    expect(last, "In the last round, one more call would leave the user with no answer.")
+    expect(last, "In the last request, one more call would leave the user with no answer.")
     expect(search, "The search box needs a call, but the model picks the skill.")
     expect(form, "For the form, name the skill in an object, as in the table above.")
 

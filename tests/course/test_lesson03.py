@@ -59,7 +59,7 @@ def test_the_parsers_score_as_the_prose_says(lesson):
     assert last_column(naive) == ["1", *["JSONDecodeError"] * 4]
     said = lesson.say("All five are right", "五条全对了")
     assert last_column(lesson.claim(said, cell="naive, find_calls)")) == [*"11120"]
-    said = lesson.say("It would run two calls", "它会执行两个")
+    said = lesson.say("It would run two calls", "它却会照样执行")
     assert last_column(lesson.claim(said, cell="compare(tricky")) == [*"1100"]
     said = lesson.say("so they are repaired", "所以直接修正")
     table = lesson.claim(said, cell="read = read_reply")

@@ -63,9 +63,9 @@ def test_routing_saves_tokens(lesson):
 
 
 def test_accuracy_falls_with_fifty_skills(lesson):
-    words = lesson.say("every time, and with fifty only half of the time", "选对了十个问题")
+    words = lesson.say("every time, and with fifty only half of the time", "在十个问题上选对了技能")
     assert percentages(lesson.claim(words, cell="few = "))[::3] == lesson.say([100, 50], [83, 42])
-    words = lesson.say("anything from 10 to 75 points", "从 4 个到 68 个百分点")
+    words = lesson.say("anything from 10 to 75 percentage points", "从 4 个到 68 个百分点")
     change = lesson.claim(words, cell="compare(few, many)")
     assert percentages(change)[1:] == lesson.say([-75, -10], [-68, -4])
 

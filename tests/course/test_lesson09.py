@@ -55,7 +55,7 @@ def test_the_comparison_uses_both_results(lesson):
 def test_the_checks_do_what_is_said(lesson):
     sly = lesson.claim(lesson.say("The executor refused", "执行器拒绝了"), cell="sly = ")
     assert "[order]" in sly
-    stuck = lesson.claim(lesson.say("One cable was ordered", "只订了一根"), cell="stuck = ")
+    stuck = lesson.claim(lesson.say("Only one B0012 was ordered", "只订了一根"), cell="stuck = ")
     assert len(results(stuck)) == 1 and "[repeat]" in stuck
     assert int(lesson.claim(f"{CONTEXT:,}", cell="count_tokens(str")) > CONTEXT
     cut = lesson.claim(lesson.say("something was cut", "内容有删节"), cell="curious = ")
@@ -63,7 +63,7 @@ def test_the_checks_do_what_is_said(lesson):
 
 
 def test_trimming_by_hand_breaks_and_the_summariser_fails(lesson):
-    kept = lesson.claim(lesson.say("Two things broke", "坏了两件事"), cell="def keep_newest")
+    kept = lesson.claim(lesson.say("Two things broke", "出了两个问题"), cell="def keep_newest")
     assert ast.literal_eval(kept)[0] == "tool" and "user" not in kept
     notes = lesson.claim(lesson.say("A0045 is gone", "A0045 就没有了"), cell="fitted = ")
     assert "B0020" in notes and "A0045" not in notes

@@ -91,7 +91,7 @@ def test_the_plan_needs_five_wins(lesson):
 def test_in_english_the_gain_is_unproven():
     lesson = Saved("11_evaluation")
     test = lesson.claim("Four won and none lost", cell="held_out = ")
-    assert won_and_lost(test) == (4, 0) and "could be chance" in test
+    assert won_and_lost(test) == (4, 0) and "could be luck" in test
     lesson.claim("from -2 to +47 points", cell="held_out = ")
     lesson.claim("only half of these cases right", cell="held_out = ")
     *_, after, _, _, _, low, high = metric(test, "Exact match")

@@ -30,6 +30,6 @@ Right, of 8: 答对（共 8 个）
 Score: 得分
 Tokens read in a request: 每次请求读入的 token
 a chat in which some questions need a skill: 聊天：有些问题需要技能
-the last round, which must end in words: 最后一轮：必须用文字收尾
+the last request, which must end in words: 最后一次请求：必须用文字收尾
 a search box that must use one skill or another: 搜索框：必须用到某个技能
 a stock form that must call get_inventory: 库存查询表单：必须调用 get_inventory

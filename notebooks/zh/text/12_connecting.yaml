@@ -22,7 +22,7 @@ Put a file in the folder: 把文件放进文件夹
 Lint and permissions: 检查 lint 和权限
 Register: 注册
 Review: 审核
-Go live: 上线
+Release: 上线
 As a new version: 成为一个新版本
 Roll back: 回滚
 If it was a mistake: 如果发现有错

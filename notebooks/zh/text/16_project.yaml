@@ -1,4 +1,4 @@
-all four: 四段都演
+all four: 四段都运行
 with the new result: 换上新的结果
 "{len(report.scored) - len(report.failures)} of {len(conversations)} pass.": "{len(conversations)} 段对话中通过了 {len(report.scored) - len(report.failures)} 段。"
 Question: 问题

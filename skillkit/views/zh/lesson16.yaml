@@ -1,7 +1,7 @@
 One key names the calls that must be made, and another the words that the answer must have. The worked example uses both.: 有一个键列出必须发起的调用，另一个键列出回答里必须有的内容。示范里两个都用到了。
 "ZZ105 costs {yuan} yuan.": "ZZ105 的票价是 {yuan} 元。"
 "A good assistant fails your case: {faults}": "表现正常的助手没能通过你的用例：{faults}"
-An assistant that gives the wrong price passes your case.: 报错价格的助手通过了你的用例。
+An assistant that gives the wrong price passes your case.: 说错价格的助手通过了你的用例。
 An assistant that only guesses the price passes your case.: 不查就猜价格的助手通过了你的用例。
 travel.FLIGHTS has a list for each route, and each flight's number comes first. Raise CallError to tell the model what is wrong.: travel.FLIGHTS 里每条航线对应一个列表，每个航班的第一项是航班号。抛出 CallError，就能告诉模型错在哪里。
 # Its widget.
