@@ -5,14 +5,14 @@ import re
 import tempfile
 import time
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import httpx2
-from huggingface_hub import hf_hub_download
 from jinja2.sandbox import SandboxedEnvironment
 
 from skillkit import Model, local
+from skillkit.download import snapshot
 from skillkit.local.engine import Engine
 from skillkit.record import Json
 
@@ -44,9 +44,14 @@ class Card(httpx2.BaseTransport):
         return httpx2.Response(200, json={"choices": [choice], "usage": usage})
 
 
+@cache
+def card_file(name: str) -> Path:
+    return snapshot("HuggingFaceTB/SmolLM3-3B", name) / name
+
+
 def render(body: Json) -> str:
-    path = hf_hub_download("HuggingFaceTB/SmolLM3-3B", "chat_template.jinja")
-    source = re.sub(r"{% (end)?generation %}", "{##}", Path(path).read_text(encoding="utf-8"))
+    source = card_file("chat_template.jinja").read_text(encoding="utf-8")
+    source = re.sub(r"{% (end)?generation %}", "{##}", source)
     template = SandboxedEnvironment(trim_blocks=True, lstrip_blocks=True).from_string(source)
     return template.render(
         messages=[message | {"content": with_calls(message)} for message in body["messages"]],

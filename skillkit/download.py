@@ -8,7 +8,7 @@ import logging
 import os
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import httpx2
@@ -20,6 +20,7 @@ from skillkit.workers import raise_if_stopped
 HUB = "https://huggingface.co"
 TRIES = 3
 REPORT_SECONDS = 5
+DAY = 24 * 60 * 60
 ADVICE = (
     "Try again: the download goes on from where it stopped. If the hub is out of reach, set "
     "HF_ENDPOINT to a mirror of it, or copy the model from another machine: skillkit setup FILE."
@@ -100,6 +101,16 @@ def describe(repository: str, name: str) -> HubFile:
     if len(sha256) != 64 or not sha256.isalnum() or not size.isdecimal():
         raise ModelError(f"{endpoint()} gives no size and SHA-256 for {name}, so it is not used.")
     return HubFile(repository, said.get("x-repo-commit", "main"), name, int(size), sha256)
+
+
+def snapshot(repository: str, *patterns: str) -> Path:
+    """A folder with some files of a repository whose checksums are not known beforehand."""
+    from huggingface_hub import constants, snapshot_download
+
+    # Some mirrors' set-ups ask for a timeout of years, with which httpcore2 fails to connect.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, DAY)
+    hub: dict[str, Any] = {"endpoint": endpoint(), "token": False}  # it may be a stranger's mirror
+    return Path(snapshot_download(repository, allow_patterns=list(patterns), **hub))
 
 
 def check_status(response: httpx2.Response, file: HubFile) -> None:

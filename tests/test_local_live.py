@@ -32,12 +32,11 @@ def no_recordings(monkeypatch):
 
 @pytest.fixture(scope="module")
 def small_file(tmp_path_factory):
-    from huggingface_hub import hf_hub_download
-
+    from skillkit.download import snapshot
     from skillkit.local.convert import convert
 
-    for name in ("config.json", "tokenizer.json", "model.safetensors"):
-        folder = Path(hf_hub_download("HuggingFaceTB/SmolLM2-135M-Instruct", name)).parent
+    files = ["config.json", "tokenizer.json", "model.safetensors"]
+    folder = snapshot("HuggingFaceTB/SmolLM2-135M-Instruct", *files)
     path = tmp_path_factory.mktemp("模型") / "small.gguf"
     with mock.patch("gguf.GGUFWriter.add_eot_token_id"):  # many files name no end of turn
         convert(folder, path, catalog.SMALL.template)

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import gguf
 import torch
-from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 from benchmarks.adapter.data import Chat, skill_sets
 from benchmarks.adapter.network import RANK, Network, Past
+from benchmarks.baseline import card_file
 from skillkit import local
 from skillkit.local.prompt import CLOSE, INTRODUCTION, OPEN
 
@@ -74,7 +74,7 @@ class Tree:
 
 class Encoder:
     def __init__(self) -> None:
-        file = hf_hub_download("HuggingFaceTB/SmolLM3-3B", "tokenizer.json")
+        file = str(card_file("tokenizer.json"))
         self.tokenizer = Tokenizer.from_file(file).compile()
         self.introduction = self.encode("<|im_start|>system\n") + self.encode(INTRODUCTION)
 

@@ -18,7 +18,7 @@ from skillkit.ask.model import Model
 from skillkit.atomic import write_atomically
 from skillkit.define.caller import Caller
 from skillkit.define.skill import Skill
-from skillkit.download import endpoint, say
+from skillkit.download import say, snapshot
 from skillkit.errors import DefinitionError, ModelError
 from skillkit.evaluation import Case, Report, compare, evaluate, load_cases
 from skillkit.evaluation.cases import as_case
@@ -225,13 +225,10 @@ def save(path: Path, rows: list[Json]) -> Path:
 
 
 def fetch_base(base: File) -> Path:
-    from huggingface_hub import snapshot_download
-
     folder, files = Path(base).expanduser(), ["config.json", "tokenizer.json", "*.safetensors"]
     try:
         if not folder.is_dir():
-            hub: Json = {"endpoint": endpoint(), "token": False}  # the mirror may be a stranger's
-            folder = Path(snapshot_download(str(base), allow_patterns=files, **hub))
+            folder = snapshot(str(base), *files)
         config = json.loads((folder / "config.json").read_bytes())
     except Exception as error:  # the hub's client has no one class for its errors
         raise ModelError(
