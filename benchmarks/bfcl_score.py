@@ -71,7 +71,8 @@ def _accepts(value: Any, schema: Json, allowed: list[Any]) -> bool:
         return _plain(value) in map(_plain, allowed)
     same = _same_dict if item_type is dict else lambda a, b: _plain(a) == _plain(b)
     return _items_fit(value, item_type, allowed) and any(
-        len(value) == len(option) and all(map(same, value, option)) for option in allowed
+        len(value) == len(option) and all(map(same, value, option, strict=True))
+        for option in allowed
     )
 
 

@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import AsyncGenerator, Callable, Generator, Iterable, Sequence
 from concurrent import futures
-from typing import Any, TypedDict, TypeVar, Unpack
+from typing import Any, TypedDict, Unpack
 
 from skillkit import loop
 from skillkit.ask.model import Model
@@ -24,10 +24,9 @@ from skillkit.state import HandOver, Observer, RunState
 from skillkit.store import Store, waiting_call
 from skillkit.workers import EXIT_SECONDS, POLL_SECONDS, Stop, in_thread, running_writes
 
-T = TypeVar("T")
 Question = str | Sequence[Json]
-Stream = Generator[Event | Run, None, None]
-AsyncStream = AsyncGenerator[Event | Run, None]
+Stream = Generator[Event | Run]
+AsyncStream = AsyncGenerator[Event | Run]
 
 
 class Options(TypedDict, total=False):
@@ -103,7 +102,7 @@ class Agent:
     def skills(self) -> list[Skill]:
         return list(self._current_toolset().skills.values())
 
-    def with_skills(self, skills: Iterable[Callable[..., Any]]) -> "Agent":
+    def with_skills(self, skills: Iterable[Callable[..., Any]]) -> Agent:
         """A copy with other skills. It shares this agent's model, plans, store and observers."""
         other = copy.copy(self)
         other._set_skills(skills)
@@ -286,14 +285,14 @@ async def _astream(state: RunState, events: loop.Events) -> AsyncStream:
             step.add_done_callback(lambda _: stream.close())
 
 
-def _in_thread(state: RunState, work: Callable[[], T]) -> futures.Future[T]:
+def _in_thread[T](state: RunState, work: Callable[[], T]) -> futures.Future[T]:
     import asyncio
 
     state.event_loop = asyncio.get_running_loop()
     return in_thread(work)
 
 
-async def _wait_for(state: RunState, work: futures.Future[T]) -> T:
+async def _wait_for[T](state: RunState, work: futures.Future[T]) -> T:
     """Await work that a thread does. Cancelling stops this run, and no other."""
     import asyncio
 

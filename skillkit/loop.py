@@ -25,7 +25,7 @@ from skillkit.respond.results import result_reader, was_cut
 from skillkit.state import RunState
 from skillkit.workers import Stopped
 
-Events = Generator[Event, None, None]
+Events = Generator[Event]
 DECLINED = "A person declined this call. Don't try it again."
 HOW_TO_GO_ON = " To go on from here, pass history=error.run.messages."
 

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Container
 from contextlib import suppress
 from functools import reduce
-from types import NoneType, UnionType
+from types import NoneType
 from typing import Any, Union, get_args, get_origin
 from weakref import WeakValueDictionary
 
@@ -45,7 +45,7 @@ class Output:
             self.skill = Skill(final_answer, name=self.name)
             outer = self.skill.parameters
             inner = outer["properties"][KEY]
-        except (DefinitionError, KeyError):
+        except DefinitionError, KeyError:
             raise DefinitionError(
                 f"output is a type that pydantic can read from JSON, and {type_!r:.80} is not."
             ) from None
@@ -194,7 +194,7 @@ def _name(type_: Any) -> Any:
         _classes[name := f"{type_.__module__}:{type_.__qualname__}"] = type_
         return name
     origin = get_origin(type_)
-    head = "|" if origin in (Union, UnionType) else origin and _name(origin)
+    head = "|" if origin is Union else origin and _name(origin)
     return head and [head, *map(_name, get_args(type_))]
 
 

@@ -76,7 +76,7 @@ class Call:
     decision: Decision | None = None
     is_write: bool = False
     unfinished: bool = False  # no answer came, so the write may still be going on
-    parts: list["Call"] = field(default_factory=list)  # the writes of a composite skill
+    parts: list[Call] = field(default_factory=list)  # the writes of a composite skill
 
     @property
     def may_have_written(self) -> bool:

@@ -36,7 +36,7 @@ SECRET_SHAPE = re.compile(
 )
 
 _added: set[str] = set()
-_for_logs: ContextVar[Callable[[], "Redactor"] | None] = ContextVar("for_logs", default=None)
+_for_logs: ContextVar[Callable[[], Redactor] | None] = ContextVar("for_logs", default=None)
 
 
 def add_secret(value: str) -> None:

@@ -42,7 +42,7 @@ class Image:
         object.__setattr__(self, "media_type", f"image/{kind}" if kind else self.media_type)
 
     @classmethod
-    def from_file(cls, path: str | Path) -> "Image":
+    def from_file(cls, path: str | Path) -> Image:
         return cls(Path(path).read_bytes())
 
     @property

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 Observer = Callable[[Run, Call | None], None]  # told of each call's outcome, then of the run's end
 HandOver = Callable[[Run, Call], str]  # passes a call to a person, and returns the run's answer
-_in_progress: set["RunState"] = set()
+_in_progress: set[RunState] = set()
 
 
 @dataclass(eq=False)
@@ -57,7 +57,7 @@ class RunState:
     tool_choice: ToolChoice = None
     streaming: bool = False
     proposing: bool = False
-    event_loop: "AbstractEventLoop | None" = None  # the caller's, for async skills
+    event_loop: AbstractEventLoop | None = None  # the caller's, for async skills
 
     @contextmanager
     def in_progress(self) -> Iterator[None]:
@@ -103,7 +103,7 @@ class Job:
     needs_approval: bool = False
 
 
-def close_when_unused(skills: "Skills") -> None:
+def close_when_unused(skills: Skills) -> None:
     """Stop these skills' MCP servers, once the runs and writes that use them now have ended."""
     names = {skill.name for skill in skills.copy()}
     runs = {state for state in _in_progress.copy() if names & state.skills.keys()}

@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from skillkit.record import Call, new_id
 
@@ -19,13 +19,12 @@ if TYPE_CHECKING:
 
     from skillkit.event_loops import AsyncWork
 
-T = TypeVar("T")
 POLL_SECONDS = 0.1  # short waits let a stop, and Ctrl-C on Windows, get through
 EXIT_SECONDS = 10  # how long an exit waits for running writes
 MAX_YIELDS = 1000
 log = logging.getLogger("skillkit")
 
-running_writes: dict["Task", Call] = {}  # in the whole process
+running_writes: dict[Task, Call] = {}  # in the whole process
 
 
 class Stopped(KeyboardInterrupt):
@@ -84,7 +83,7 @@ class Task:
         self,
         function: Callable[[], Any],
         pool: Executor | None = None,
-        loop: "AbstractEventLoop | None" = None,
+        loop: AbstractEventLoop | None = None,
         write: Call | None = None,
     ) -> None:
         self._loop, self._cancelled = loop, False
@@ -113,7 +112,7 @@ class Task:
         if self._async_work:
             self._async_work.cancel()
 
-    def runs_on(self, loop: "AbstractEventLoop | None") -> bool:
+    def runs_on(self, loop: AbstractEventLoop | None) -> bool:
         return self._async_work is not None and self._async_work.loop is loop
 
     def _submit(self, function: Callable[[], Any], pool: Executor | None) -> Future[Any]:
@@ -145,7 +144,7 @@ class Task:
         return self._async_work.run(collect())
 
 
-def in_thread(function: Callable[[], T]) -> Future[T]:
+def in_thread[T](function: Callable[[], T]) -> Future[T]:
     """Start `function` on a daemon thread. Unlike a pool's thread, a hung one can't block exit."""
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()

@@ -29,7 +29,7 @@ from skillkit.testing import calls, scripted
 
 class Part(BaseModel):
     name: str
-    parts: list["Part"] = []
+    parts: list[Part] = []
 
 
 class Order(BaseModel):

@@ -37,7 +37,7 @@ class Parcel(BaseModel):
 
 class Tree(BaseModel):
     name: str
-    children: list["Tree"] = []
+    children: list[Tree] = []
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import inspect
 import json
 import pickle
 import sqlite3
@@ -19,10 +20,10 @@ import cloudpickle
 import pytest
 from pydantic import BaseModel, Field
 
-from skillkit import Call, Caller, CallError, DefinitionError, skill
+import skillkit
+from skillkit import Call, Caller, CallError, DefinitionError, execute, skill
 from skillkit.check.arguments import check_arguments
 from skillkit.define.skill import as_skill
-from skillkit.execute.executor import execute
 
 
 def run(function, caller=None, /, **arguments):
@@ -86,6 +87,24 @@ def test_postponed_annotations():
 
     assert properties(f)["mode"]["enum"] == ["a", "b"]
     assert properties(f)["n"]["maximum"] == 5
+
+
+def test_an_unquoted_name_that_only_a_type_checker_imports():
+    def find(n: int, who: kit.Caller) -> Order | None:  # noqa: F821
+        return n
+
+    def pay(order: list[Order]): ...  # noqa: F821
+
+    assert list(properties(find)) == ["n"]
+    assert execute([find], Call("find", {"n": 2}), Caller("ann")).result == 2
+    with pytest.raises(DefinitionError, match=r"Order.*'order'"):
+        skill(pay)
+
+
+@pytest.mark.parametrize("name", skillkit.__all__)
+def test_an_editor_can_read_each_public_signature(name):
+    if inspect.isfunction(found := getattr(skillkit, name)) or "__init__" in vars(found):
+        assert inspect.signature(found).parameters
 
 
 def test_a_local_type_is_found_while_its_scope_lasts_and_named_after():

@@ -229,7 +229,7 @@ def test_a_part_whose_outcome_is_unknown_is_not_started_again(paid):
         for _ in range(tries):
             try:
                 pay("ann")
-            except (ValueError, CallError):
+            except ValueError, CallError:
                 continue
 
     model = scripted(

@@ -168,7 +168,7 @@ def _connections(proxy: str | None, process: int) -> httpx2.HTTPTransport:
     limits = httpx2.Limits(max_connections=None, max_keepalive_connections=20)
     try:
         return httpx2.HTTPTransport(proxy=proxy, limits=limits)
-    except (ImportError, ValueError, httpx2.InvalidURL):
+    except ImportError, ValueError, httpx2.InvalidURL:
         raise ModelError(
             "Can't use the proxy in HTTPS_PROXY or ALL_PROXY. Give an http:// one, "
             "or install socksio for a socks5:// one."

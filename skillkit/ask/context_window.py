@@ -61,7 +61,7 @@ def ollama_may_cut(request: Json, endpoint: Endpoint) -> bool:
     return is_ollama and not is_hosted and _estimate(_as_text(request)) > ALWAYS_FITS
 
 
-def ask_ollama(client: "OpenAI", endpoint: Endpoint) -> float:
+def ask_ollama(client: OpenAI, endpoint: Endpoint) -> float:
     """Ollama tells only the window of a model that is loaded. A request with no prompt loads it."""
     import openai  # it is slow to import
 
@@ -70,7 +70,7 @@ def ask_ollama(client: "OpenAI", endpoint: Endpoint) -> float:
     try:
         client.post(f"{api}/generate", body={"model": name, "stream": False}, cast_to=object)
         loaded = objects(first(client.get(f"{api}/ps", cast_to=object)).get("models"))
-    except (openai.OpenAIError, ValueError):
+    except openai.OpenAIError, ValueError:
         return OLLAMA_DEFAULT
     except ModelError:  # the transport will not send the request to the server, so nothing is cut
         return math.inf

@@ -91,7 +91,7 @@ def checked(text: bytes | str, status: int, endpoint: Endpoint, needs: str = "")
     """The JSON of a response, which `needs` a certain field, or of a chunk. A failure is raised."""
     try:
         data = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise _unreadable(endpoint, status, text) from None
     if status < 300 and is_reply(data, whole=needs == "choices") and (not needs or needs in data):
         return dict(data)
@@ -114,7 +114,7 @@ def _refused(endpoint: Endpoint, status: int, data: Any) -> ModelError:
     return _failure(endpoint, shown, said, advice)
 
 
-def blames_request(response: "httpx2.Response") -> bool:
+def blames_request(response: httpx2.Response) -> bool:
     """Whether the server refused something in the request, so that another form may pass."""
     status = response.status_code
     if status == 500:  # which llama.cpp and Ollama answer to an image that the model can't take
@@ -122,7 +122,7 @@ def blames_request(response: "httpx2.Response") -> bool:
     return status in (400, 404, 413, 415, 422) and b"tool_use_failed" not in response.read()
 
 
-def blames_reasoning(response: "httpx2.Response") -> bool:
+def blames_reasoning(response: httpx2.Response) -> bool:
     return response.status_code == 400 and b"invalid_encrypted_content" in response.read()
 
 

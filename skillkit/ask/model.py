@@ -55,8 +55,9 @@ class Model:
         strict: bool = False,
         context_window: int | None = None,
         timeout: float | None = None,
-        partner: "Model | str | Literal[False] | None" = None,
-        transport: "httpx2.BaseTransport | None" = None,
+        partner: Model | str | Literal[False] | None = None,
+        # In quotes, since httpx2 is loaded later, and editors read this signature.
+        transport: "httpx2.BaseTransport | None" = None,  # noqa: UP037
         **options: Any,
     ) -> None:
         if provider and not preset_named(provider):
@@ -87,7 +88,7 @@ class Model:
         return self._resolver.label
 
     @cached_property
-    def client(self) -> "openai.OpenAI":
+    def client(self) -> openai.OpenAI:
         """The SDK's own client, for working by hand."""
         from skillkit.ask.client import make_client  # openai is slow to import
 
@@ -106,7 +107,7 @@ class Model:
         (response,) = self._send_or_hand_over(body, stream=False)
         return response
 
-    def stream(self, body: Json) -> Generator[Json, None, None]:
+    def stream(self, body: Json) -> Generator[Json]:
         """Send a prepared request, and yield the chunks of the response as they come."""
         return self._send_or_hand_over(body, stream=True)
 
@@ -138,7 +139,7 @@ class Model:
     def _window(self) -> float:
         return self.context_window or context_window.ask_ollama(self.client, self.endpoint)
 
-    def _send_or_hand_over(self, body: Json, stream: bool) -> Generator[Json, None, None]:
+    def _send_or_hand_over(self, body: Json, stream: bool) -> Generator[Json]:
         """A tuned model says when a request is beyond it. Then its partner gets the request."""
         with closing(self._send(body, stream)) as replies:
             for reply in replies:
@@ -154,7 +155,7 @@ class Model:
                     for other in others:
                         yield other | {NOTE: f"{note} {other.get(NOTE, '')}".strip()}
 
-    def _send(self, prepared: Json, stream: bool) -> Generator[Json, None, None]:
+    def _send(self, prepared: Json, stream: bool) -> Generator[Json]:
         """Yield the response, or its chunks."""
         from skillkit.ask.client import post, read_replies
 

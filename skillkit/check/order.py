@@ -144,7 +144,7 @@ def _is_asked_again(round_: Round, state: RunState) -> bool:
         return False
     latest = [(call, state.skills.get(call.name)) for call in state.run.rounds[-1].calls]
     asked = [Job(call, skill) for call, skill in latest if skill and skill.kind == "write"]
-    return len(asked) == len(wrote) and all(map(_is_same, asked, wrote))
+    return len(asked) == len(wrote) and all(map(_is_same, asked, wrote, strict=True))
 
 
 def _did(job: Job, call: Call) -> bool:

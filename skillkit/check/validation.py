@@ -121,7 +121,7 @@ def show(value: Any, limit: int = 80) -> str:
     kind = TYPES.get(type(value), type(value).__name__)
     try:
         text = to_json(value)
-    except (ValueError, TypeError, RecursionError):
+    except ValueError, TypeError, RecursionError:
         return f"this {kind}"
     return text if len(text) <= limit else f"a long {kind}"
 

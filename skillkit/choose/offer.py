@@ -60,7 +60,7 @@ def used(router: Router, allowed: Mapping[str, Skill], messages: list[Json]) -> 
 def query_of(function: Json) -> str:
     try:
         return str(json.loads(function["arguments"])["query"])
-    except (ValueError, TypeError, KeyError):  # the call was refused, so it found nothing
+    except ValueError, TypeError, KeyError:  # the call was refused, so it found nothing
         return ""
 
 

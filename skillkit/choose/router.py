@@ -71,7 +71,7 @@ class Router:
         label = getattr(model, "label", model)
         return f"Router({len(self.skills)} skills, semantic={semantic!r}, model={label!r})"
 
-    def with_skills(self, skills: Iterable[Skill | Callable[..., Any]]) -> "Router":
+    def with_skills(self, skills: Iterable[Skill | Callable[..., Any]]) -> Router:
         """A router with the same options for other skills, as when a registry has changed."""
         return Router(skills, *self._options)
 

@@ -1,7 +1,7 @@
 """An agent's skills, and which of them each request offers."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from skillkit.define.skill import FIELDS, READ_RESULT, SEARCH, Skill, as_skill
 from skillkit.errors import DefinitionError
@@ -10,7 +10,7 @@ from skillkit.record import Json
 if TYPE_CHECKING:
     from skillkit.choose.router import Router
 
-Routing: TypeAlias = "Router | bool | None"
+type Routing = Router | bool | None
 ROUTE_ABOVE = 15
 
 
@@ -41,7 +41,7 @@ class Toolset:
             if name in self.skills:
                 raise DefinitionError(f"skillkit offers a {name} of its own. Rename your skill.")
 
-    def refreshed(self) -> "Toolset":
+    def refreshed(self) -> Toolset:
         """This toolset, or a new one if its source, such as a registry, has changed."""
         if self._source is None or list(self._source) == self.functions:
             return self

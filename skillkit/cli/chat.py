@@ -59,7 +59,7 @@ def main(args: argparse.Namespace) -> int:
 
 
 class Chat:
-    def __init__(self, args: argparse.Namespace, saved: "Saved") -> None:
+    def __init__(self, args: argparse.Namespace, saved: Saved) -> None:
         self.args, self.saved, self.history = args, saved, list(saved.messages)
         self.agent, self.caller = terminal.agent_from(args), terminal.caller_from(args)
         self.forgotten = 0  # how many of the history's messages the model no longer gets

@@ -41,7 +41,7 @@ def require_jupyter() -> None:
         raise DefinitionError('This needs Jupyter. In skillkit\'s folder: pip install ".[course]"')
 
 
-def record_all(notebooks: list[Path], read: "Callable[[Path], Notebook]", name: str | None) -> int:
+def record_all(notebooks: list[Path], read: Callable[[Path], Notebook], name: str | None) -> int:
     """Run what `read` gives for each path, and save it there. Returns the exit status."""
     model = resolve(name, read_settings()).identity if name else ""
     saved: dict[Path, Usages] = {}
@@ -71,7 +71,7 @@ def _notebooks_in(path: Path) -> list[Path]:
     return found
 
 
-def _record(path: Path, read: "Callable[[Path], Notebook]", model: str) -> "Usages":
+def _record(path: Path, read: Callable[[Path], Notebook], model: str) -> Usages:
     """Each cell runs once, because its skills may send mail or pay."""
     from skillkit.recording import kernel  # it needs the course extra
 
@@ -89,7 +89,7 @@ def _record(path: Path, read: "Callable[[Path], Notebook]", model: str) -> "Usag
     return usages
 
 
-def _replies(usages: "Usages") -> list[Json]:
+def _replies(usages: Usages) -> list[Json]:
     return [
         reply
         for file, usage in usages.items()
@@ -98,13 +98,13 @@ def _replies(usages: "Usages") -> list[Json]:
     ]
 
 
-def _summary(usages: "Usages") -> str:
+def _summary(usages: Usages) -> str:
     models = [reply["model"] for reply in _replies(usages)]
     names = ", ".join(sorted(set(models)))
     return f"saved, with {len(models)} replies of {names}" if models else "saved"
 
 
-def _drop_unused(file: Path, saved: "dict[Path, Usages]", asked_for: list[Path]) -> None:
+def _drop_unused(file: Path, saved: dict[Path, Usages], asked_for: list[Path]) -> None:
     """Drop a reply only when every notebook that names the file has just run without it."""
     users = {path: usages[file] for path, usages in saved.items() if file in usages}
     # A reply that came later than this belongs to another process.

@@ -12,7 +12,7 @@ from textwrap import indent
 
 from skillkit.errors import DefinitionError
 
-# Not `tokenize`, which splits an f-string in one way up to Python 3.11 and in another since.
+# Not `tokenize`, which splits an f-string into pieces. A translation needs it whole.
 TOKEN = re.compile(
     r"""\#+[ ]*(?P<comment>[^\n]*)
     | (?P<prefix>\b[rbfu]{1,2})?(?P<quote>'{3}|"{3}|'|")(?P<body>(?:\\.|[^\\])*?)(?P=quote)""",

@@ -105,7 +105,7 @@ def source_digest(path: Path) -> str:
             (cell["cell_type"], "".join(cell["source"]), cell["metadata"].get("tags") or [])
             for cell in json.loads(text)["cells"]
         ]
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except ValueError, LookupError, TypeError, AttributeError:
         return _digest(text)  # whatever it is now, it is the learner's
     return _digest(json.dumps([cell for cell in cells if cell[1].strip()]))
 
@@ -119,7 +119,7 @@ def _read_manifest(path: Path) -> dict[str, list[str]]:
         return {name: [source, whole] for name, (source, whole) in data["files"].items()}
     except DefinitionError:
         raise
-    except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
+    except FileNotFoundError, ValueError, LookupError, TypeError, AttributeError:
         return {}
 
 

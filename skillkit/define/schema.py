@@ -71,7 +71,7 @@ def part_at(data: Any, steps: list[Any], missing: Any) -> Any:
     try:
         for step in steps:
             data = data[int(step) if isinstance(data, list) else str(step)]
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         return missing
     return data
 

@@ -3,11 +3,12 @@
 import inspect
 import json
 import re
+from annotationlib import Format
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import cached_property, partial
-from types import NoneType, SimpleNamespace, UnionType
+from types import NoneType, SimpleNamespace
 from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_origin, get_type_hints
 
 import docstring_parser
@@ -18,7 +19,7 @@ from skillkit.errors import DefinitionError
 from skillkit.record import Json
 
 Parameter = inspect.Parameter
-PLAIN = (str, int, float, bool, NoneType, list, dict, Any, Union, UnionType)
+PLAIN = (str, int, float, bool, NoneType, list, dict, Any, Union)
 SHAPE = {"type", "enum", "const", "format", "required", "$ref", "$defs", "anyOf", "allOf"}
 SHAPE |= {"properties", "patternProperties", "additionalProperties", "items", "prefixItems"}
 # Spellings that people use and the parser doesn't know. It keeps one section of each title.
@@ -39,6 +40,11 @@ def layers(function: Any) -> Iterator[Any]:
         function = function.func if is_partial else getattr(function, "__wrapped__", None)
 
 
+def signature_of(function: Callable[..., Any]) -> inspect.Signature:
+    """An annotation may name something that only a type checker imports. That is no error yet."""
+    return inspect.signature(function, annotation_format=Format.FORWARDREF)
+
+
 class Signature:
     """A function's parameters, sorted into those that the model fills and those that we do."""
 
@@ -51,8 +57,8 @@ class Signature:
         docs = (getattr(f, "__doc__", None) for f in (*wrappers, self.inner, inner))
         self.doc: str = next((doc for doc in docs if doc and doc != partial.__doc__), "")
         try:
-            found = list(inspect.signature(function).parameters.values())
-        except (TypeError, ValueError, NameError) as error:
+            found = list(signature_of(function).parameters.values())
+        except (TypeError, ValueError) as error:
             raise DefinitionError(f"Can't read the parameters of {self.name}: {error}") from None
         owner = getattr(self.inner, "__qualname__", "").rpartition(".")[0]
         in_class = bool(owner) and not owner.endswith("<locals>")

@@ -33,7 +33,7 @@ TIMEOUTS = {"read": 8.0, "write": 15.0}
 # While a composite skill runs, its calls to other skills go through this.
 CHECKED_CALL: ContextVar[Function | None] = ContextVar("checked_call", default=None)
 # The guarded skills inside running composites. A new thread has no CHECKED_CALL to check them.
-GUARDED_PARTS: list["Skill"] = []
+GUARDED_PARTS: list[Skill] = []
 
 
 @dataclass(eq=False, repr=False)
@@ -98,7 +98,7 @@ class Skill:
     @classmethod
     def from_dict(
         cls, definition: Json | str, function: Function | None = None, **options: Any
-    ) -> "Skill":
+    ) -> Skill:
         """A skill from a written definition: a dict, or JSON text that may have comments."""
         from skillkit.define.definition import read_definition  # a function needs none of these
 
@@ -209,7 +209,7 @@ class Skill:
             )
         return self.function(*args, **kwargs)
 
-    def __get__(self, instance: Any, owner: Any = None) -> "Skill":
+    def __get__(self, instance: Any, owner: Any = None) -> Skill:
         """Bind a skill that was defined in a class body, as Python binds a method."""
         if instance is None or not self.signature.unbound:
             return self

@@ -42,7 +42,7 @@ class Case:
     says: list[Phrase] = field(default_factory=list)
     never_says: list[Phrase] = field(default_factory=list)
     results: Json = field(default_factory=dict)  # by skill, for any call to it from this turn on
-    then: list["Case"] = field(default_factory=list)  # the later turns; "turns" in a file
+    then: list[Case] = field(default_factory=list)  # the later turns; "turns" in a file
 
     def __post_init__(self) -> None:
         if not isinstance(self.question, str) or not self.question.strip():
@@ -55,7 +55,7 @@ class Case:
                 raise DefinitionError(f'"{key}" must be {form}.')
 
     @property
-    def turns(self) -> list["Case"]:
+    def turns(self) -> list[Case]:
         return [self, *self.then]
 
     @property

@@ -27,7 +27,8 @@ def as_text(tables: list[Table]) -> str:
         else:
             rows = [table.header, *table.rows]
             widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
-            lines += ["  ".join(["", *map(_pad, row, widths)]).rstrip() for row in rows]
+            padded = (map(_pad, row, widths, strict=True) for row in rows)
+            lines += ["  ".join(["", *cells]).rstrip() for cells in padded]
         blocks.append("\n".join(lines))
     return visible("\n\n".join(blocks))
 

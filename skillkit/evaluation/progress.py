@@ -47,7 +47,7 @@ class Attempt:
     sensitive: list[str] = field(default_factory=list)  # the names of fields to redact
 
     @classmethod
-    def of(cls, run: Run) -> "Attempt":
+    def of(cls, run: Run) -> Attempt:
         """From a preview of the first step."""
         attempt = cls._of_runs([run])
         attempt.calls = [{"name": call.name, "arguments": call.arguments} for call in run.pending]
@@ -59,14 +59,14 @@ class Attempt:
         return attempt
 
     @classmethod
-    def of_turns(cls, played: list[tuple[Run, Json]]) -> "Attempt":
+    def of_turns(cls, played: list[tuple[Run, Json]]) -> Attempt:
         """From each turn's run and transcript."""
         attempt = cls._of_runs([run for run, _ in played])
         attempt.turns = [seen for _, seen in played]
         return attempt
 
     @classmethod
-    def _of_runs(cls, runs: list[Run]) -> "Attempt":
+    def _of_runs(cls, runs: list[Run]) -> Attempt:
         rounds = [round_ for run in runs for round_ in run.rounds]
         scripted, recorded = any(r.scripted for r in rounds), any(r.recorded for r in rounds)
         return cls(

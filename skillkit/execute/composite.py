@@ -10,6 +10,7 @@ from skillkit.check.guards import check_permission
 from skillkit.check.pipeline import check
 from skillkit.check.validation import check_result
 from skillkit.define.caller import Caller
+from skillkit.define.signature import signature_of
 from skillkit.define.skill import CHECKED_CALL, GUARDED_PARTS, Function, Skill, skill
 from skillkit.errors import CallError, DefinitionError, as_call_error
 from skillkit.execute.attempts import CURRENT, final_failure
@@ -144,7 +145,7 @@ def _part_running(call: Call) -> Iterator[None]:
 
 def _by_name(part: Skill, args: tuple[Any, ...], kwargs: Json) -> Json:
     """The arguments of a Python call, by name. The composite may not choose the Caller."""
-    signature = inspect.signature(part.function)
+    signature = signature_of(part.function)
     named: Json = {}
     for name, value in signature.bind_partial(*args, **kwargs).arguments.items():
         is_rest = signature.parameters[name].kind is inspect.Parameter.VAR_KEYWORD

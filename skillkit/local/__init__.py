@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 REVISION = "smollm3-3b-2"
 
 
-def transport(name: str = "local") -> "httpx2.BaseTransport":
+def transport(name: str = "local") -> httpx2.BaseTransport:
     """The endpoint for "local" or "local:...". The model loads on the first request."""
     from skillkit.local.completions import Endpoint
 

@@ -46,7 +46,7 @@ class Cache:
         self.prompts[slot] = prompt
         return slot
 
-    def load(self, slot: int, tokens: list[int], saved: Path) -> Generator[Json, None, None]:
+    def load(self, slot: int, tokens: list[int], saved: Path) -> Generator[Json]:
         """The engine compares the tokens of a restored state, so a stale one does no harm."""
         with suppress(ApiError, OSError):
             os.utime(saved)
@@ -71,4 +71,4 @@ class Cache:
 
 def shared_length(first: list[int], second: list[int]) -> int:
     """How many tokens both start with."""
-    return sum(takewhile(bool, map(operator.eq, first, second)))
+    return sum(takewhile(bool, map(operator.eq, first, second, strict=False)))

@@ -62,7 +62,7 @@ class Engine:
         body = {"content": text, "parse_special": is_template, "add_special": is_first}
         return list(self.post("/tokenize", body)["tokens"])
 
-    def stream(self, body: Json) -> Generator[Json, None, None]:
+    def stream(self, body: Json) -> Generator[Json]:
         return events(self.http, "/completion", body)
 
 
@@ -106,7 +106,7 @@ def loopback_client(url: str, key: str) -> httpx2.Client:
     )
 
 
-def events(http: httpx2.Client, path: str, body: Json) -> Generator[Json, None, None]:
+def events(http: httpx2.Client, path: str, body: Json) -> Generator[Json]:
     """A server's streamed events. Closing the generator hangs up, which stops the model."""
     with http.stream("POST", path, json={**body, "stream": True}) as response:
         if response.is_error:

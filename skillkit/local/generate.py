@@ -20,7 +20,7 @@ from skillkit.local.request import Request
 from skillkit.record import Json
 from skillkit.serialize import digest
 
-Chunks = Generator[Json, None, None]
+Chunks = Generator[Json]
 CALL_START = re.compile(rf'\s*{OPEN}\s*\{{"name": ?("(?:[^"\\]|\\.)*"), ?"arguments":\s*')
 CALL_END = re.compile(rf"\s*\}}\s*{CLOSE}")
 LIKELY = 10  # tokens whose chances the engine reports at each step

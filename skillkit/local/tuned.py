@@ -44,7 +44,7 @@ def read_card(path: Path) -> Json | None:
         try:
             _, length = struct.unpack("<II4x", file.read(12))
             card: Json = json.loads(file.read(length))
-        except (struct.error, ValueError):
+        except struct.error, ValueError:
             raise ModelError(f"{path} is damaged. Copy it or train it again.") from None
     if card["format"] > FORMAT:
         raise ModelError(f"{path} was trained by a newer skillkit. Upgrade to run it.")

@@ -43,11 +43,11 @@ def encode(body: Json) -> bytes:
             raise DefinitionError(f"The request is not JSON: {error}.") from None
 
 
-def is_stream(response: "httpx2.Response") -> bool:
+def is_stream(response: httpx2.Response) -> bool:
     return "text/event-stream" in response.headers.get("content-type", "").lower()
 
 
-def events(response: "httpx2.Response") -> Iterator[str]:
+def events(response: httpx2.Response) -> Iterator[str]:
     """The data of each server-sent event."""
     import httpx2  # it is loaded with the SDK, at the first request
 

@@ -42,7 +42,7 @@ def read(path: Path) -> Notebook:
     try:
         text = path.read_text(encoding="utf-8-sig")
         return nbformat.reads(text, as_version=4)  # type: ignore[no-untyped-call]
-    except (ValueError, AttributeError, nbformat.ValidationError):
+    except ValueError, AttributeError, nbformat.ValidationError:
         raise DefinitionError(f"{path.name} is not a notebook.") from None
 
 
@@ -80,7 +80,7 @@ def _run_cells(notebook: Notebook, folder: Path, environment: dict[str, str]) ->
             except CellExecutionError as error:
                 why = f"{error.ename}: {error.evalue}"
                 raise SkillkitError(f"Cell {index + 1} raised {why}") from None
-            except (CellTimeoutError, DeadKernelError):
+            except CellTimeoutError, DeadKernelError:
                 raise SkillkitError(f"The kernel hung or died in cell {index + 1}.") from None
 
 

@@ -28,7 +28,7 @@ def keep_recorded_outputs(model: Json, path: str, contents_manager: Any, **_: An
     try:
         saved = json.loads(Path(contents_manager.root_dir, path.strip("/")).read_bytes())
         recorded = saved["metadata"][STAMP]
-    except (OSError, ValueError, LookupError, TypeError):  # a new file, or one never recorded
+    except OSError, ValueError, LookupError, TypeError:  # a new file, or one never recorded
         return
     notebook = model["content"]
     if notebook["metadata"].get(STAMP) == recorded:

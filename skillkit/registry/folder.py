@@ -69,7 +69,7 @@ class Registry:
     def __iter__(self) -> Iterator[Skill]:
         return iter(self._skills)
 
-    def scenario(self, name: str) -> "Scenario":
+    def scenario(self, name: str) -> Scenario:
         """One named set of the skills. Like the registry, it follows every reload."""
         if name not in self.sets:
             raise DefinitionError(f"There is no set {name!r} among {list(self.sets)}.")

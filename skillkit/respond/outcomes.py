@@ -10,9 +10,9 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import is_dataclass
-from types import UnionType
 from typing import Any, Union, get_args, get_origin
 
+from skillkit.define.signature import signature_of
 from skillkit.define.skill import Skill
 from skillkit.record import Json
 
@@ -62,12 +62,12 @@ def _holds_no_data(fields: Json) -> bool:
 def _return_type(skill: Skill) -> Any:
     with suppress(Exception):  # an annotation may name something that only a type checker imports
         return inspect.signature(skill.function, eval_str=True).return_annotation
-    return inspect.signature(skill.function).return_annotation
+    return signature_of(skill.function).return_annotation
 
 
 def _is_record(hint: Any) -> bool:
     kind = get_origin(hint) or hint
-    if kind in (Union, UnionType):
+    if kind is Union:
         return any(map(_is_record, get_args(hint)))
     is_collection = isinstance(kind, type) and issubclass(kind, Mapping | list)
     return is_collection or is_dataclass(kind) or hasattr(kind, "model_fields")

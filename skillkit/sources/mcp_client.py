@@ -143,9 +143,9 @@ class Connection:
                 return True  # from that version on, HTTP has no session that could be lost
             with anyio.move_on_after(PING_SECONDS):  # a server that is busy is alive
                 await client.session.send_ping()
-        except (ConnectionClosedError, RuntimeError):
+        except ConnectionClosedError, RuntimeError:
             return False
-        except (RequestTimeoutError, self.mcp.MCPError, ValueError):
+        except RequestTimeoutError, self.mcp.MCPError, ValueError:
             return not self.status
         return True
 

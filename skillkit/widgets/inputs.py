@@ -18,7 +18,7 @@ from skillkit.views import html
 States = Mapping[str, Any]  # what each field holds in the browser, by its key
 Listener = Callable[[States], None]
 FRAME = f"border:1px solid {html.colour('plain', 0.5)};border-radius:4px;padding:2px 8px"
-_fields: WeakValueDictionary[str, "Field"] = WeakValueDictionary()
+_fields: WeakValueDictionary[str, Field] = WeakValueDictionary()
 
 
 def take(states: States) -> None:

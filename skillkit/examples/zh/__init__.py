@@ -6,7 +6,7 @@ Descriptions, errors and data are Chinese. Names, ids and codes such as "paid" s
 import inspect
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args, get_origin
+from typing import Annotated, Any, get_args, get_origin
 
 from skillkit import examples
 from skillkit.define.skill import Function, Skill, skill
@@ -18,7 +18,6 @@ from skillkit.views.messages import pattern_of
 
 __all__ = ["CASES", "EXAMPLES", "RETURN_STEPS", "Shop", "calculator", "get_inventory"]
 
-T = TypeVar("T")
 FILES = language.catalogues(Path(__file__).parent)
 TEXT = {english: chinese for file in FILES.values() for english, chinese in file.items()}
 TEMPLATES = [(pattern_of(english), TEXT[english]) for english in TEXT if "{" in english]
@@ -104,7 +103,7 @@ TWINS: list[tuple[Any, Any]] = [
 ]
 
 
-def in_edition(english: T) -> T:
+def in_edition[T](english: T) -> T:
     """An example in the language of the lesson that is running, for its checks and widgets."""
     chinese: T = next(twin for original, twin in TWINS if original is english)
     return chinese if language.current == "zh" else english

@@ -29,7 +29,7 @@ from skillkit.widgets.chat.skill_file import SkillFile
 from skillkit.widgets.chat.turn import Events, Turn
 
 FIRST_WAIT = 3  # seconds for the first reply. A slower one goes on in the chat, with Stop at hand.
-_printing_to: ContextVar["PlaygroundTurn | None"] = ContextVar("printing_to", default=None)
+_printing_to: ContextVar[PlaygroundTurn | None] = ContextVar("printing_to", default=None)
 
 
 class Chat(Conversation):
