@@ -1,1 +1,1 @@
-"""Whole conversations on ten sets of skills, judged by rule. The cases are model-written."""
+"""Whole conversations on fourteen sets of skills, judged by rule. The cases are model-written."""

@@ -16,8 +16,19 @@ from skillkit.record import Json
 
 HERE = Path(__file__).parent
 GROUPS = {
-    "tuning": ["gym", "car_rental", "library", "vet_clinic", "apartments", "course_office"],
-    "held-out": ["dry_cleaner", "photo_studio", "self_storage", "pottery"],
+    "tuning": [
+        "gym",
+        "car_rental",
+        "library",
+        "vet_clinic",
+        "apartments",
+        "course_office",
+        "dry_cleaner",
+        "photo_studio",
+        "self_storage",
+        "pottery",
+    ],
+    "held-out": ["florist", "driving_school", "phone_repair", "coworking"],
 }
 PHRASES = yaml.safe_load((HERE / "phrases.yaml").read_text(encoding="utf-8"))
 HAN = re.compile(r"[\u4e00-\u9fff]")
