@@ -120,7 +120,7 @@ def test_comparison_pairs_cases_by_question():
     assert (comparison.exact.value, comparison.exact.count) == (5 / 6, 6)
     assert "better" in comparison.verdict
     assert "worse" in compare(after, before).verdict
-    assert "chance: its" in compare(after, after).verdict
+    assert "luck: its" in compare(after, after).verdict
     assert repr(comparison).count("Now:      right") == 5
 
 
