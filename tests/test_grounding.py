@@ -166,3 +166,41 @@ def test_partner_false_does_not_turn_the_write_guard_off_for_an_ordinary_model()
     model.partner = False
     [call] = Agent(SKILLS, model, guards=True).run("Was O-417 cancelled?").calls
     assert call.check == "unasked"
+
+
+@pytest.mark.parametrize(
+    ("question", "value", "unsure_of", "kind", "check"),
+    [
+        ("Hold it for someone", "John", "John", "write", "invented"),
+        ("给客人留着", "张三", "张", "write", "invented"),
+        ("Hold some", 2, "2", "write", "invented"),
+        ("Hold a dozen", 12, None, "write", None),  # worked out, and sure
+        ("Hold a dozen", 12, "}", "write", None),  # unsure only of what follows
+        ("Hold it for someone", "John", '"', "write", None),
+        ("Hold it, the lid cracked", "cracked lid", "cracked", "write", None),
+        ("Hold it until May 9", "2027-05-09", "2027", "write", None),
+        ("给王芳留着", "王芳", "王", "write", None),
+        (
+            "Hold it, and say something kind",
+            "Best wishes from all of us here",
+            "Best",
+            "write",
+            None,
+        ),
+        ("Who has it?", "John", "John", "read", None),
+    ],
+)
+def test_a_write_with_a_guessed_value_is_refused(question, value, unsure_of, kind, check):
+    hold = skill(lambda what: "held", name="hold", kind=kind)
+    arguments = json.dumps({"what": value}, ensure_ascii=False)
+    output = f'<tool_call>{{"name":"hold","arguments":{arguments}}}</tool_call>'
+    start = output.find(unsure_of or "", output.index('"what":') + len('"what":'))
+    inside = {"output": output, "unsure": [[start, start + len(unsure_of)]] if unsure_of else []}
+    replies = iter([calls(("hold", {"what": value})), "yes", "Done."])
+
+    def answer(sent):
+        response = respond(json.loads(sent.content), next(replies))
+        return httpx2.Response(200, json=response.json() | {"inside": inside})
+
+    run = Agent([hold], Model("scripted", transport=httpx2.MockTransport(answer))).run(question)
+    assert (run.calls[0].check, run.calls[0].attempts) == (check, 0 if check else 1)

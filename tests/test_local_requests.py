@@ -119,6 +119,18 @@ def test_every_character_that_the_model_wrote_is_in_the_reply(seed):
     assert chunks[-1]["inside"]["output"] == written
 
 
+def test_the_inside_marks_where_the_model_was_unsure():
+    def event(text, logprob):
+        step = {"logprob": logprob, "top_logprobs": []}
+        return {"content": text, "stop": False, "completion_probabilities": [step]}
+
+    last = {"content": "", "stop": True, "stop_type": "eos"}
+    last |= {"tokens_evaluated": 1, "tokens_predicted": 3}
+    events = [event("留给", -0.1), event("John", -2), event("。", -0.6), last]
+    *_, chunk = generate.as_chunks(iter(events), read_request({"messages": HELLO}), "prompt")
+    assert chunk["inside"]["unsure"] == [[2, 6]]
+
+
 class CountingEngine:
     """Keeps tokens as the real one does, and counts those that it has to read."""
 

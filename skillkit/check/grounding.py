@@ -1,4 +1,4 @@
-"""Guards against a model that makes things up: an id that nobody gave, a write nobody asked for."""
+"""Guards against a model that makes things up: a value nobody gave, a write nobody asked for."""
 
 import re
 import unicodedata
@@ -24,6 +24,7 @@ ID_VALUE = re.compile(
 LABELLED_NUMBER = re.compile(r"(?<![0-9A-Za-z.-])(\d{1,3}) ?[:=：]? ?[^\W\d]")
 ADVICE = "Look it up with another skill, or ask the user."
 QUESTION = "\n\nCheck: does my request need {name}{arguments}? Say yes or no."
+LONGEST_VALUE = 24  # characters; a longer text, such as a message, is the model's to word
 RECENT = 5  # messages; enough for "book it", "for whom?", "Ann", "when?", "at six"
 
 
@@ -31,6 +32,7 @@ def check_grounding(call: Call, skill: Skill, run: Run, model: Model, instructio
     check_ids(call, skill, run, instructions)
     # A person decides where there is an approval.
     if skill.kind == "write" and skill.approval is not True and can_be_asked(model, run):
+        check_guesses(call, skill, run, instructions)
         check_asked(call, run, model)
 
 
@@ -49,6 +51,29 @@ def check_ids(call: Call, skill: Skill, run: Run, instructions: str) -> None:
         known = [*given, *(text_of(message) for message in said if message["role"] != "user")]
         if is_name(value) and not any(value in str(text) for text in known):
             raise CallError(f'"{value}" is a name, not a {name}. {ADVICE}', check="invented")
+
+
+def check_guesses(call: Call, skill: Skill, run: Run, instructions: str) -> None:
+    """A required value is a guess if no word of it was said, and the model was unsure of it.
+
+    Neither sign is enough alone: it is sure that "a dozen" is 12, and unsure how to word a reason.
+    """
+    for name in skill.parameters.get("required", ()):
+        value = compact(call.arguments.get(name)).strip('"')
+        if len(value) > LONGEST_VALUE or not was_unsure(run.rounds[-1].inside, name, value):
+            continue
+        said = [instructions, *map(text_of, sources(run.messages, value))]
+        words = [word.lstrip("0") or word for word in re.findall(r"[^\W_]+", value)]
+        if not any(mentions(text, word) for text in said for word in words):
+            raise CallError(f'Nobody gave the {name} "{value}". {ADVICE}', check="invented")
+
+
+def was_unsure(inside: Json, name: str, value: str) -> bool:
+    """Whether a token of this argument had under an even chance. Only a local model tells."""
+    argument = rf'"{re.escape(name)}":\s*"?({re.escape(value)})["\s,}}]'
+    spans = [found.span(1) for found in re.finditer(argument, inside.get("output", ""))]
+    unsure = inside.get("unsure", ())
+    return any(start < last and first < end for start, end in spans for first, last in unsure)
 
 
 def is_name(value: str) -> bool:

@@ -24,6 +24,7 @@ Chunks = Generator[Json]
 CALL_START = re.compile(rf'\s*{OPEN}\s*\{{"name": ?("(?:[^"\\]|\\.)*"), ?"arguments":\s*')
 CALL_END = re.compile(rf"\s*\}}\s*{CLOSE}")
 LIKELY = 10  # tokens whose chances the engine reports at each step
+UNSURE = math.log(0.5)  # below this, the model more likely wanted some other token
 LONGEST_TOKEN = 128  # characters
 
 
@@ -85,15 +86,20 @@ def version_of(file: Path) -> tuple[str, int, float]:
 
 
 def as_chunks(events: Iterator[Json], request: Request, prompt: str) -> Chunks:
-    written, shown, steps = "", 0, list[Json]()
+    written, shown, steps, unsure = "", 0, list[Json](), list[list[int]]()
     for event in events:
         if "prompt_progress" in event:
             yield event
             continue
+        start, new = len(written), event.get("completion_probabilities", [])
         written += event["content"]
-        steps += event.get("completion_probabilities", ())
+        steps += new
+        if any(step["logprob"] < UNSURE for step in new):
+            unsure.append([start, len(written)])
         if event["stop"]:
-            yield last_chunk(event, request, prompt, written, shown, steps)
+            inside = {"prompt": prompt, "output": written, "call_chance": call_chance(steps)}
+            last = last_chunk(event, request, written, shown, steps)
+            yield last | {"inside": inside | {"unsure": unsure}}
         elif (end := words_end(written) if request.may_call else len(written)) > shown:
             yield {"choices": [{"index": 0, "delta": {"content": written[shown:end]}}]}
             shown = end
@@ -107,9 +113,7 @@ def words_end(written: str) -> int:
     return last if last >= 0 and OPEN.startswith(written[last:]) else len(written)
 
 
-def last_chunk(
-    event: Json, request: Request, prompt: str, written: str, shown: int, steps: list[Json]
-) -> Json:
+def last_chunk(event: Json, request: Request, written: str, shown: int, steps: list[Json]) -> Json:
     end = words_end(written) if request.may_call else len(written)
     calls, rest = read_calls(written[end:], digest(request.messages, 8))
     delta = {"content": written[shown:end] + rest, "tool_calls": calls}
@@ -122,7 +126,6 @@ def last_chunk(
     return {
         "choices": [choice],
         "usage": {"prompt_tokens": read, "completion_tokens": wrote, "total_tokens": read + wrote},
-        "inside": {"prompt": prompt, "output": written, "call_chance": call_chance(steps)},
     }
 
 
