@@ -119,9 +119,8 @@ class SqliteStore(Store):
         with self._errors_named(), self._writing:
             if not self.path.exists():
                 self.path.touch(mode=0o600)  # it holds whole conversations, secrets included
-            with closing(
-                sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
-            ) as db:
+            db = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
+            with closing(db):
                 db.execute("BEGIN IMMEDIATE")
                 yield db
                 db.execute("COMMIT")
