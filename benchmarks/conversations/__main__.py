@@ -155,7 +155,7 @@ def main(argv: list[str] | None = None) -> None:
         print(side)
         overall = [row for rows in sets.values() for row in rows]
         for name, rows in (sets | {"overall": overall}).items():
-            print(f"  {name:<14}{summary(rows)}")
+            print(f"  {name:<16}{summary(rows)}")
 
 
 if __name__ == "__main__":
