@@ -136,7 +136,7 @@ def compare(folder: Path, samples: int) -> None:
     starts = interleaved(libraries, samples, lambda name: start_up(pythons[name], folder, name))
     show("import, then define a skill", starts)
     show("resident MB, 1 skill", memory)
-    show("installed MB", {name: megabytes(folder / name) for name in CONTENDERS})
+    show("installed MB", {name: megabytes(folder / name / "lib") for name in CONTENDERS})
 
 
 if __name__ == "__main__":
